@@ -1,0 +1,147 @@
+"""A text with its units, its tree and its topic links."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from rhetra.errors import InputError
+from rhetra.keywords import chain_keywords
+from rhetra.signals import SecondaryEdge, Signal
+from rhetra.span import Span, check_cover
+from rhetra.tree import Tree, is_over
+
+UNIT_LAYERS = ("paragraphs", "sentences", "edus")
+
+
+@dataclass(frozen=True)
+class Link:
+    """Sentence `target` carries on the topic of the earlier sentence `source`."""
+
+    source: int
+    target: int
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Chain:
+    """A connected group of links: the sentences that carry one topic."""
+
+    sentences: tuple[Span, ...]
+    keywords: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Document:
+    """A layer that was not annotated or computed is `None`; an empty one is `()`."""
+
+    text: str
+    id: str | None = None
+    paragraphs: tuple[Span, ...] | None = None
+    sentences: tuple[Span, ...] | None = None
+    edus: tuple[Span, ...] | None = None
+    tree: Tree | None = None
+    links: tuple[Link, ...] | None = None
+    signals: tuple[Signal, ...] | None = None
+    secondary_edges: tuple[SecondaryEdge, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise InputError(f"A document's text must be a str, not {type(self.text).__name__}.")
+        for layer in UNIT_LAYERS:
+            if (spans := getattr(self, layer)) is not None:
+                object.__setattr__(self, layer, tuple(spans))
+                check_cover(self.text, getattr(self, layer), layer)
+        if self.tree is not None and not is_over(self.tree, self.text, self.edus):
+            raise InputError("The tree is over another text or other EDUs than the document's.")
+        if self.links is not None:
+            links = tuple(sorted(self.links, key=lambda link: link.source))
+            object.__setattr__(self, "links", links)
+            _check_links(links, len(self.sentences or ()))
+        for layer in ("signals", "secondary_edges"):
+            if (items := getattr(self, layer)) is not None:
+                object.__setattr__(self, layer, tuple(items))
+        if self.signals or self.secondary_edges:
+            _check_sources(self)
+
+    @cached_property
+    def chains(self) -> tuple[Chain, ...] | None:
+        """The topic chains, in the order of their first sentences."""
+        if self.links is None:
+            return None
+        sentences = self.sentences or ()
+        groups = linked_groups(self.links)
+        keywords = chain_keywords([sentence.text for sentence in sentences], groups)
+        return tuple(
+            Chain(tuple(sentences[index] for index in group), words)
+            for group, words in zip(groups, keywords, strict=True)
+        )
+
+    def __repr__(self) -> str:
+        sizes = [
+            f", {len(layer)} {name}"
+            for name in (*UNIT_LAYERS, "links")
+            if (layer := getattr(self, name)) is not None
+        ]
+        return f"<Document {self.id!r}: {len(self.text)} characters{''.join(sizes)}>"
+
+
+Documents = Document | Iterable[Document]
+
+
+def each_document(documents: Documents) -> Iterator[Document]:
+    """Go through an argument that is one document or several."""
+    items: Iterable[object] = [documents]
+    if isinstance(documents, Iterable) and not isinstance(documents, str):
+        items = documents
+    for item in items:
+        if not isinstance(item, Document):
+            raise InputError(
+                f"Expected a Document or a list of them, but found a {type(item).__name__}; use "
+                "rhetra.read for a file, or a parser for a text."
+            )
+        yield item
+
+
+def name_of(document: Document) -> str:
+    """How a message refers to a document."""
+    return repr(document.text.strip()[:30] + "…" if document.id is None else document.id)
+
+
+def linked_groups(links: Iterable[Link]) -> list[list[int]]:
+    """The sentence indices of each chain."""
+    # Links point forward and one leaves a sentence, so a chain is named by its last sentence.
+    last: dict[int, int] = {}
+    for link in sorted(links, key=lambda link: -link.source):
+        last[link.source] = last.setdefault(link.target, link.target)
+    groups: dict[int, list[int]] = {}
+    for index in sorted(last):
+        groups.setdefault(last[index], []).append(index)
+    return list(groups.values())
+
+
+def _check_links(links: Iterable[Link], sentence_count: int) -> None:
+    previous = None
+    for link in links:
+        name = f"The link from sentence {link.source} to {link.target}"
+        if not 0 <= link.source < link.target < sentence_count:
+            raise InputError(f"{name} must point forward, within the {sentence_count} sentences.")
+        if link.source == previous:
+            raise InputError(f"{name} is the second from that sentence; keep one.")
+        if link.confidence is not None and not 0 <= link.confidence <= 1:
+            raise InputError(f"{name} has confidence {link.confidence}; it must be from 0 to 1.")
+        previous = link.source
+
+
+def _check_sources(document: Document) -> None:
+    nodes = {node.edus for node in document.tree.walk()} if document.tree else set()
+    edges = document.secondary_edges or ()
+    known: set[range | SecondaryEdge] = {*nodes, *edges}
+    named = [signal.source for signal in document.signals or ()]
+    for source in (*named, *(end for edge in edges for end in (edge.source, edge.target))):
+        if source not in known:
+            raise InputError(
+                f"A signal or secondary edge names {source}, which the tree does not have; "
+                "when you replace a tree, set signals and secondary_edges to None."
+            )
