@@ -1,0 +1,84 @@
+"""EDTC's .tsv: a line with a document's name, then `i <TAB> j <TAB> text` for each sentence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rhetra.document import Document, Link
+from rhetra.formats.assembly import Unit, join_units, one_line
+from rhetra.formats.source import Source
+
+_SEPARATOR = r"(?: *<TAB> *| *\t *)"
+_SENTENCE = re.compile(rf"\s*(\d{{1,9}}){_SEPARATOR}(-1|\d{{1,9}}){_SEPARATOR}\s*(\S.*)", re.DOTALL)
+_BROKEN_SENTENCE = re.compile(r"<TAB>|\S\s*\t\s*\S")
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*""(?:[^"]|"")*)"')
+
+
+class _Sentence(NamedTuple):
+    line: int
+    target: int
+    text: str
+
+
+def read_edtc(source: Source) -> Iterator[Document]:
+    name: str | None = None
+    sentences: list[_Sentence] = []
+    name_line = 0
+    for number, line in source.lines():
+        if match := _SENTENCE.fullmatch(line):
+            if int(match.group(1)) != len(sentences):
+                raise source.error(
+                    f"line {number}",
+                    f"this is sentence {match.group(1)}, but {len(sentences)} comes next; number "
+                    "each document's sentences from 0, under a line with its name.",
+                )
+            sentences.append(_Sentence(number, int(match.group(2)), _cell(match.group(3), line)))
+        elif _BROKEN_SENTENCE.search(line):
+            raise source.error(
+                f"line {number}",
+                f"expected `i <TAB> j <TAB> text` (j is a sentence or -1), not {line[:40]!r}.",
+            )
+        elif line.strip():
+            if name_line or sentences:
+                yield _document(source, name, name_line, sentences)
+            name, name_line, sentences = line.strip(), number, []
+    yield _document(source, name, name_line, sentences)
+
+
+def _cell(text: str, line: str) -> str:
+    """A spreadsheet wraps a cell that has quotation marks in more of them."""
+    quoted = _QUOTED_CELL.fullmatch(text.strip()) if "<TAB>" not in line else None
+    return (quoted.group(1).replace('""', '"') if quoted else text).strip()
+
+
+def _document(
+    source: Source, name: str | None, name_line: int, sentences: Sequence[_Sentence]
+) -> Document:
+    if not sentences:
+        raise source.error(
+            f"line {name_line or 1}",
+            "expected a document's name with `i <TAB> j <TAB> text` lines under it; the file may "
+            "be cut short, or in another format than its name says.",
+        )
+    links = []
+    for index, (line, target, _) in enumerate(sentences):
+        if target >= len(sentences):
+            raise source.error(
+                f"line {line}",
+                f"it links to sentence {target}, but the last is {len(sentences) - 1}; correct it, "
+                "or see whether the file is cut short.",
+            )
+        if target > index:
+            links.append(Link(index, target))
+        elif target != -1:
+            source.warn(f"line {line}", f"the link to sentence {target} is not forward; dropped.")
+    text, spans, _ = join_units([Unit(sentence.text) for sentence in sentences])
+    return Document(id=name or source.stem, text=text, sentences=spans, links=tuple(links))
+
+
+def write_edtc(document: Document) -> str:
+    targets = {link.source: link.target for link in document.links or ()}
+    lines = [one_line(str(document.id).strip()).replace("<TAB>", " ").strip() or "document"]
+    for index, sentence in enumerate(document.sentences or ()):
+        lines.append(f"{index} <TAB> {targets.get(index, -1)} <TAB> {one_line(sentence.text)}")
+    return "\n".join(lines) + "\n\n"

@@ -1,0 +1,212 @@
+"""Rhetra's own JSON: versioned, flat and lossless. docs/formats.md describes it."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from rhetra.document import UNIT_LAYERS, Document, Link, linked_groups
+from rhetra.errors import FormatError, InputError
+from rhetra.formats.source import Source
+from rhetra.signals import SecondaryEdge, Signal
+from rhetra.span import Span
+from rhetra.tree import Row, Tree, inner_rows
+
+_FORMAT, _VERSION = "rhetra", 1
+# Surrogates cannot be UTF-8; the others would break a line, or steer a terminal.
+_ESCAPED = re.compile(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_From = TypeVar("_From")
+_To = TypeVar("_To")
+
+
+def to_dict(document: Document) -> dict[str, Any]:
+    """The document as our JSON has it, in plain dicts and lists."""
+    table: dict[str, Any] = {"format": _FORMAT, "version": _VERSION}
+    table |= {"id": document.id, "text": document.text}
+    table |= {layer: _each(getattr(document, layer), _offsets) for layer in UNIT_LAYERS}
+    table["tree"] = _each(inner_rows(document.tree) if document.tree else None, Row._asdict)
+    table["links"] = _each(document.links, lambda link: dict(vars(link)))
+    chains = [
+        {"sentences": group, "keywords": list(chain.keywords)}
+        for group, chain in zip(linked_groups(document.links or ()), document.chains or (), strict=True)
+    ]
+    table["chains"] = None if document.chains is None else chains
+    edges = document.secondary_edges
+    if edges is not None:
+        table["secondary_edges"] = [
+            {"source": _pair(edge.source), "target": _pair(edge.target), "relation": edge.relation}
+            for edge in edges
+        ]
+    if document.signals is not None:
+        table["signals"] = [_signal_table(signal, edges or ()) for signal in document.signals]
+    return table
+
+
+def from_dict(table: dict[str, Any]) -> Document:
+    """The document that `to_dict` described."""
+    if not isinstance(table, dict) or not isinstance(table.get("text"), str):
+        raise FormatError('expected an object with "text" and "edus", as Rhetra writes it.')
+    found = table.get("format", _FORMAT), table.get("version", _VERSION)
+    if found != (_FORMAT, _VERSION):
+        raise FormatError(
+            f"this is {found[0]!r:.40} version {found[1]!r:.40}, but this Rhetra reads "
+            f"{_FORMAT!r} version {_VERSION}; upgrade Rhetra."
+        )
+    text = table["text"]
+
+    def span(item: Any) -> Span:
+        start, end = _typed(item["start"], int), _typed(item["end"], int)
+        return Span(start, end, text[start:end])
+
+    def signal(item: Any) -> Signal:
+        on_edge = "edge" in item
+        return Signal(
+            dict(enumerate(edges or ()))[item["edge"]] if on_edge else _range(item["node"]),
+            _typed(item["type"], str),
+            _typed(item["subtype"], str),
+            tuple(map(span, item["tokens"])),
+            _typed(item.get("status"), str | None),
+        )
+
+    try:
+        edus, rows = _layer(table, "edus", span), _layer(table, "tree", _row)
+        edges = _layer(table, "secondary_edges", _edge)
+        return Document(
+            id=None if table.get("id") is None else _id(table["id"]),
+            text=text,
+            paragraphs=_layer(table, "paragraphs", span),
+            sentences=_layer(table, "sentences", span),
+            edus=edus,
+            tree=None if rows is None else Tree(text, edus or (), rows),
+            links=_layer(table, "links", _link),
+            signals=_layer(table, "signals", signal),
+            secondary_edges=edges,
+        )
+    except InputError as error:
+        raise FormatError(str(error)) from None
+
+
+def read_json(source: Source) -> Iterator[Document]:
+    yield _parse(source, source.text, 1)
+
+
+def read_jsonl(source: Source) -> Iterator[Document]:
+    return (_parse(source, line, number) for number, line in source.lines() if line.strip())
+
+
+def write_json(document: Document) -> str:
+    """An item of a layer a line, so that people can read it and compare versions."""
+    parts = []
+    for key, value in to_dict(document).items():
+        if isinstance(value, list) and value:
+            parts.append(
+                f' "{key}": [\n' + ",\n".join(f"  {_dump(item)}" for item in value) + "\n ]"
+            )
+        else:
+            parts.append(f' "{key}": {_dump(value)}')
+    return "{\n" + ",\n".join(parts) + "\n}\n"
+
+
+def write_jsonl(document: Document) -> str:
+    return _dump(to_dict(document)) + "\n"
+
+
+def _dump(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return _ESCAPED.sub(lambda match: f"\\u{ord(match.group()):04x}", text)
+
+
+def _parse(source: Source, text: str, line: int) -> Document:
+    try:
+        return from_dict(json.loads(text))
+    except FormatError as error:
+        raise source.error(f"line {line}", str(error)) from None
+    except (ValueError, RecursionError) as error:
+        raise source.error(
+            f"line {line + getattr(error, 'lineno', 1) - 1}",
+            f"not valid JSON ({getattr(error, 'msg', error)}); the file may be cut short, or in "
+            "another format than its name says (.json holds one document, .jsonl one a line).",
+        ) from None
+
+
+def _each(items: Iterable[_From] | None, convert: Callable[[_From], _To]) -> list[_To] | None:
+    return None if items is None else [convert(item) for item in items]
+
+
+def _offsets(span: Span) -> dict[str, int]:
+    return {"start": span.start, "end": span.end}
+
+
+def _pair(edus: range) -> list[int]:
+    return [edus.start, edus.stop]
+
+
+def _signal_table(signal: Signal, edges: tuple[SecondaryEdge, ...]) -> dict[str, Any]:
+    bearer = signal.source
+    return {
+        **({"node": _pair(bearer)} if isinstance(bearer, range) else {"edge": edges.index(bearer)}),
+        "type": signal.type,
+        "subtype": signal.subtype,
+        "tokens": _each(signal.tokens, _offsets),
+        "status": signal.status,
+    }
+
+
+def _layer(
+    table: dict[str, Any], key: str, convert: Callable[[Any], _To]
+) -> tuple[_To, ...] | None:
+    items = table.get(key)
+    if items is None:
+        return None
+    if not isinstance(items, list):
+        raise FormatError(f'"{key}" is {items!r:.40}, but must be a list or null.')
+    converted = []
+    for index, item in enumerate(items):
+        try:
+            converted.append(convert(item))
+        except (KeyError, TypeError, ValueError) as error:
+            problem = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+            raise FormatError(f"{key}[{index}] is {item!r:.80}: {problem}; correct it.") from None
+    return tuple(converted)
+
+
+def _typed(value: Any, kind: Any) -> Any:
+    if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
+        raise TypeError(f"{value!r:.40} is not of type {getattr(kind, '__name__', kind)}")
+    return value
+
+
+def _id(value: Any) -> Any:
+    if not isinstance(value, str | int):
+        raise FormatError(f'"id" is {value!r:.40}, but must be a string or null.')
+    return value
+
+
+def _range(pair: Any) -> range:
+    first, stop = pair
+    return range(first, stop)
+
+
+def _row(item: Any) -> Row:
+    row = Row(
+        _typed(item["first"], int),
+        _typed(item["stop"], int),
+        _typed(item["nuclearity"], str),
+        _typed(item["relation"], str | None),
+        _typed(item.get("confidence"), float | int | None),
+        _typed(item.get("added", False), bool),
+    )
+    if row.relation is None and row.nuclearity != "NN":
+        raise ValueError("only a node that joins several roots has no relation")
+    return row
+
+
+def _link(item: Any) -> Link:
+    source, target = _typed(item["source"], int), _typed(item["target"], int)
+    return Link(source, target, _typed(item.get("confidence"), float | int | None))
+
+
+def _edge(item: Any) -> SecondaryEdge:
+    return SecondaryEdge(
+        _range(item["source"]), _range(item["target"]), _typed(item["relation"], str)
+    )

@@ -1,0 +1,156 @@
+"""Writing .rs3 and .rs4."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import count
+from xml.sax.saxutils import escape
+
+from rhetra.document import Document
+from rhetra.formats.assembly import flat_form, paragraph_starts, roots
+from rhetra.formats.rs3_graph import MEMBER, SATELLITE, SPAN
+from rhetra.formats.rs3_reader import white_space_tokens
+from rhetra.formats.xml_elements import NOT_IN_XML
+from rhetra.relations import GUM_GLOSSES, GUM_MULTINUCLEAR
+from rhetra.signals import SecondaryEdge
+from rhetra.tree import inner_rows
+
+_IN_ATTRIBUTES = {'"': "&quot;", "\n": "&#10;", "\t": "&#9;", "\r": "&#13;"}
+Pointer = dict[str, object]
+
+
+def write_rs3(document: Document) -> str:
+    return _write(document, with_signals=False)
+
+
+def write_rs4(document: Document) -> str:
+    return _write(document, with_signals=True)
+
+
+def _write(document: Document, with_signals: bool) -> str:
+    declared = _declarations(document, with_signals)
+    ids, pointers, groups = _elements(document, declared)
+    header = _block("relations", [_tag("rel", name=name, type=kind) for name, kind in declared])
+    body = [*_segments(document, pointers), *groups]
+    if with_signals and document.secondary_edges is not None:
+        body += _block("secedges", list(_secondary_edges(document, ids)))
+    if with_signals and document.signals is not None:
+        header += _block("sigtypes", list(_signal_types(document)))
+        body += _block("signals", list(_signals(document, ids)))
+    text = "\n".join(_block("rst", _block("header", header) + _block("body", body))) + "\n"
+    return NOT_IN_XML.sub(lambda match: " " if match.group().isspace() else "\ufffd", text)
+
+
+def _declarations(document: Document, with_edges: bool) -> list[tuple[str, str]]:
+    rows = inner_rows(document.tree) if document.tree else []
+    used = {
+        (row.relation, MEMBER if row.nuclearity == "NN" else SATELLITE)
+        for row in rows
+        if row.relation is not None
+    }
+    gum = {(name, MEMBER if name in GUM_MULTINUCLEAR else SATELLITE) for name in GUM_GLOSSES}
+    if used and used <= gum:
+        used = gum  # someone who corrects the tree in rstWeb needs the other relations too
+    names = {name.lower() for name, _ in used}
+    edges = document.secondary_edges or () if with_edges else ()
+    used |= {(edge.relation, SATELLITE) for edge in edges if edge.relation.lower() not in names}
+    # rstWeb fails on a file that lacks either type.
+    for kind, fillers in ((SATELLITE, ("elaboration", "comment")), (MEMBER, ("joint", "list"))):
+        if all(kind != declared for _, declared in used):
+            used.add((fillers[fillers[0] in names], kind))
+    return sorted(used)
+
+
+def _elements(
+    document: Document, declared: list[tuple[str, str]]
+) -> tuple[dict[range, int], dict[int, Pointer], list[str]]:
+    """Each node's id, each segment's pointer to its parent, and the groups."""
+    multinuclear = {name.lower() for name, kind in declared if kind == MEMBER}
+    new_ids = count(len(document.edus or ()) + 1)
+    ids: dict[range, int] = {}
+    pointers: dict[int, Pointer] = {}
+    groups: dict[int, str] = {}
+
+    def id_of(edus: range) -> int:
+        if edus not in ids:
+            ids[edus] = edus.stop if len(edus) == 1 else next(new_ids)
+        return ids[edus]
+
+    pending = roots(document.tree) if document.tree else []
+    while pending:
+        node = pending.pop()
+        own = id_of(node.edus)
+        if node.nuclearity == "NN":
+            groups[own] = MEMBER
+            for member in node.children:
+                pointers[id_of(member.edus)] = {"parent": own, "relname": node.relation or "joint"}
+            pending += node.children
+        elif node.nuclearity:
+            groups[own] = SPAN
+            nucleus, satellites = flat_form(node)
+            anchor = id_of(nucleus.edus)
+            if nucleus.nuclearity == "NN" and any(r.lower() in multinuclear for _, r in satellites):
+                # Pointing at the group itself, such a satellite would be read as a member.
+                wrapper = next(new_ids)
+                groups[wrapper], pointers[anchor] = SPAN, {"parent": wrapper, "relname": SPAN}
+                anchor = wrapper
+            pointers[anchor] = {"parent": own, "relname": SPAN}
+            for satellite, relation in satellites:
+                pointers[id_of(satellite.edus)] = {"parent": anchor, "relname": relation}
+            pending += [nucleus, *(satellite for satellite, _ in satellites)]
+    lines = [_tag("group", id=id, type=groups[id], **pointers.get(id, {})) for id in sorted(groups)]
+    return ids, pointers, lines
+
+
+def _segments(document: Document, pointers: dict[int, Pointer]) -> Iterator[str]:
+    new_paragraphs = paragraph_starts(document)
+    for id, edu in enumerate(document.edus or (), start=1):
+        opening = _tag("segment", id=id, **pointers.get(id, {})).removesuffix("/>")
+        blank_line = "\n\n" if edu.start in new_paragraphs else ""
+        text = escape(edu.text, {"\r": "&#13;"})
+        yield f"{opening}>{blank_line}{text}</segment>"
+
+
+def _edge_id(edge: SecondaryEdge, ids: dict[range, int]) -> str:
+    return f"{ids.get(edge.source, '')}-{ids.get(edge.target, '')}"
+
+
+def _secondary_edges(document: Document, ids: dict[range, int]) -> Iterator[str]:
+    for edge in document.secondary_edges or ():
+        source, _, target = (id := _edge_id(edge, ids)).partition("-")
+        yield _tag("secedge", id=id, source=source, target=target, relname=edge.relation)
+
+
+def _signal_types(document: Document) -> Iterator[str]:
+    subtypes: dict[str, set[str]] = {}
+    for signal in document.signals or ():
+        subtypes.setdefault(signal.type, set()).add(signal.subtype)
+    for kind in sorted(subtypes):
+        yield _tag("sig", type=kind, subtypes=";".join(sorted(subtypes[kind])))
+
+
+def _signals(document: Document, ids: dict[range, int]) -> Iterator[str]:
+    starts = [
+        edu.start + start
+        for edu in document.edus or ()
+        for start, _ in white_space_tokens(edu.text)
+    ]
+    for signal in document.signals or ():
+        bearer = signal.source
+        numbers = dict.fromkeys(bisect_right(starts, token.start) for token in signal.tokens)
+        yield _tag(
+            "signal",
+            source=ids.get(bearer, "") if isinstance(bearer, range) else _edge_id(bearer, ids),
+            type=signal.type,
+            subtype=signal.subtype,
+            tokens=",".join(map(str, numbers)),
+            **({"status": signal.status} if signal.status else {}),
+        )
+
+
+def _tag(tag: str, /, **attributes: object) -> str:
+    pairs = (f'{key}="{escape(str(value), _IN_ATTRIBUTES)}"' for key, value in attributes.items())
+    return f"<{tag} {' '.join(pairs)}/>"
+
+
+def _block(tag: str, lines: list[str]) -> list[str]:
+    return [f"<{tag}>", *(f"\t{line}" for line in lines), f"</{tag}>"]

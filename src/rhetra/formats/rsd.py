@@ -1,0 +1,144 @@
+"""The .rsd format: a line an EDU, with the EDU that it depends on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from rhetra.document import Document
+from rhetra.formats.assembly import (
+    Attached,
+    Unit,
+    flat_form,
+    nest_satellites,
+    one_line,
+    treebank_document,
+)
+from rhetra.formats.source import Source
+from rhetra.transforms import dependencies, head_edus
+from rhetra.tree import Row, Tree
+
+_COLUMNS = 10
+
+
+@dataclass(eq=False, slots=True)
+class _Edu:
+    line: int
+    head: str
+    relation: str
+    multinuclear: bool
+    height: int
+    """How many nodes lie between its head and the one that attaches it (the third column)."""
+    first: int
+    stop: int
+    dependents: list["_Edu"] = field(default_factory=list)
+
+
+def read_rsd(source: Source) -> Iterator[Document]:
+    edus, units = _read_lines(source)
+    roots = []
+    for edu in edus.values():
+        if edu.head == "0":
+            roots.append(edu)
+        elif edu.head in edus:
+            edus[edu.head].dependents.append(edu)
+        else:
+            raise source.error(
+                f"line {edu.line}", f"its head {edu.head} does not exist; is the file cut short?"
+            )
+    reached = list(roots)
+    for edu in reached:
+        reached += edu.dependents
+    if stranded := set(edus.values()).difference(reached):
+        raise source.error(
+            f"line {min(edu.line for edu in stranded)}",
+            "its heads run in a cycle; one EDU must have the head 0, and all must lead to it.",
+        )
+    rows = [row for edu in reversed(reached) for row in _attach_dependents(source, edu)]
+    yield treebank_document(source.stem, units, rows, len(roots))
+
+
+def _read_lines(source: Source) -> tuple[dict[str, _Edu], list[Unit]]:
+    edus: dict[str, _Edu] = {}
+    units: list[Unit] = []
+    for number, line in source.lines():
+        if not line.strip() or line.startswith("#"):
+            continue
+        columns = [column.strip() for column in line.split("\t")]
+        if (
+            len(columns) < _COLUMNS
+            or not columns[0].isdecimal()
+            or not all(columns[i] for i in (1, 6, 7))
+        ):
+            raise source.error(
+                f"line {number}",
+                f"expected ten columns with tabs between them (a number, the text, and the head "
+                f"and relation in the seventh and eighth), but found {line[:40]!r}.",
+            )
+        id, text, height, _, _, _, head, relation = columns[:8]
+        if id in edus:
+            raise source.error(f"line {number}", f"EDU {id} comes twice; give one document a file.")
+        name = relation[:-2] if relation.endswith(("_r", "_m")) else relation
+        level = int(height) if height.isdecimal() and len(height) < 10 else 0
+        edus[id] = _Edu(
+            number, head, name, relation.endswith("_m"), level, len(units), len(units) + 1
+        )
+        units.append(Unit(text))
+    if not units:
+        raise source.error("line 1", "there are no EDUs; is this an .rsd file?")
+    return edus, units
+
+
+def _attach_dependents(source: Source, head: _Edu) -> list[Row]:
+    """Grow the head's span outwards, in the order of the heights where they make sense."""
+    for left, right in pairwise(sorted([head, *head.dependents], key=lambda edu: edu.first)):
+        if left.stop != right.first:
+            raise source.error(
+                f"line {head.line}",
+                f"its dependents leave a gap after EDU {left.stop}; an RST tree has no crossing "
+                "dependencies, so attach that part inside.",
+            )
+    left_side = [edu for edu in reversed(head.dependents) if edu.first < head.first]
+    right_side = [edu for edu in head.dependents if edu.first > head.first]
+    for side in (left_side, right_side):
+        for near, far in pairwise(side):
+            far.height = max(far.height, near.height)
+    rows = []
+    # Left satellites go last among equals, so that a nucleus has all its members first.
+    ordered = sorted(right_side + left_side, key=lambda edu: edu.height)
+    for (_, member_of), group in groupby(
+        ordered, lambda e: (e.height, e.multinuclear and e.relation)
+    ):
+        attached = [Attached(edu.first, edu.stop, edu.relation) for edu in group]
+        nested = nest_satellites(head.first, head.stop, attached)
+        head.first, head.stop = nested[-1].first, nested[-1].stop
+        rows += [Row(head.first, head.stop, "NN", member_of)] if member_of else nested
+    return rows
+
+
+def write_rsd(document: Document) -> str:
+    assert document.tree is not None
+    heights = _heights(document.tree)
+    lines = []
+    for index, dependency in enumerate(dependencies(document.tree)):
+        head, relation = 0, "ROOT"
+        if dependency.head is not None:
+            head = dependency.head + 1
+            relation = one_line(f"{dependency.relation}_{'m' if dependency.multinuclear else 'r'}")
+        text = one_line((document.edus or ())[index].text)
+        lines.append(f"{index + 1}\t{text}\t{heights[index]}\t_\t_\t_\t{head}\t{relation}\t_\t_\n")
+    return "".join(lines)
+
+
+def _heights(tree: Tree) -> Sequence[int]:
+    heads = head_edus(tree)
+    heights = [0] * len(tree.root.edus)
+    nodes_above = [0] * len(heights)
+    for node in reversed(list(tree.walk())):
+        if node.relation is None or (node.added and node.nuclearity != "NN"):
+            continue
+        head = heads[node.edus]
+        is_list = node.nuclearity == "NN"
+        for child in node.children[1:] if is_list else [s for s, _ in flat_form(node)[1]]:
+            heights[heads[child.edus]] = nodes_above[head]
+        nodes_above[head] += 1
+    return heights

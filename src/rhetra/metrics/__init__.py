@@ -1,0 +1,1 @@
+"""Scores, and the analyses around them. docs/scores.md defines them."""

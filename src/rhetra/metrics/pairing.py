@@ -1,0 +1,67 @@
+"""Finding each gold document's prediction."""
+
+from collections import Counter, deque
+from collections.abc import Sequence
+from itertools import takewhile
+
+from rhetra.document import Document, Documents, each_document, name_of
+from rhetra.errors import InputError
+from rhetra.text.positions import solid, solid_offsets
+
+Pair = tuple[Document, Document]
+
+
+def pair_documents(gold: Documents, predicted: Documents) -> list[Pair]:
+    """In gold's order: by id where the ids match, and otherwise by text."""
+    golds, predictions = list(each_document(gold)), list(each_document(predicted))
+    if not golds:
+        raise InputError("There are no gold documents to score against.")
+    gold_ids, predicted_ids = (Counter(d.id for d in side) for side in (golds, predictions))
+    shared = {id for id in gold_ids if id is not None and gold_ids[id] == predicted_ids[id] == 1}
+    by_id = {document.id: document for document in predictions if document.id in shared}
+    by_text: dict[str, deque[Document]] = {}
+    for document in predictions:
+        if document.id not in shared:
+            by_text.setdefault(solid(document.text), deque()).append(document)
+
+    pairs, missing = [], []
+    for document in golds:
+        if document.id in shared:
+            _check_same_text(document, by_id[document.id])
+            pairs.append((document, by_id[document.id]))
+        elif candidates := by_text.get(solid(document.text)):
+            pairs.append((document, candidates.popleft()))
+        else:
+            missing.append(document)
+    extra = [document for candidates in by_text.values() for document in candidates]
+    if len(missing) == len(extra) == 1:
+        _check_same_text(missing[0], extra[0])
+    if missing or extra:
+        problems = [f"no prediction for {_names(missing)}"] * bool(missing)
+        problems += [f"no gold document for {_names(extra)}"] * bool(extra)
+        raise InputError(
+            f"By id and by text, there is {' and '.join(problems)}; give the same documents on "
+            "both sides (is a split missing?)."
+        )
+    return pairs
+
+
+def _names(documents: Sequence[Document]) -> str:
+    more = f" and {len(documents) - 3} more" if len(documents) > 3 else ""
+    return ", ".join(map(name_of, documents[:3])) + more
+
+
+def _check_same_text(gold: Document, predicted: Document) -> None:
+    texts = solid(gold.text), solid(predicted.text)
+    if texts[0] == texts[1]:
+        return
+    position = sum(1 for _ in takewhile(bool, map(str.__eq__, *texts)))
+    offsets = [[*solid_offsets(d.text), len(d.text)][position] for d in (gold, predicted)]
+    ours, theirs = (
+        d.text[max(0, offset - 20) : offset + 20]
+        for d, offset in zip((gold, predicted), offsets, strict=True)
+    )
+    raise InputError(
+        f"The texts of {name_of(gold)} differ in more than white space, at gold's character "
+        f"{offsets[0]}: gold has {ours!r} and the prediction {theirs!r}. Parse gold's own text."
+    )

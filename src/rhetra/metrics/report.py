@@ -1,0 +1,123 @@
+"""Scoring predicted documents against gold ones."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rhetra.document import Document, Documents, name_of
+from rhetra.errors import InputError
+from rhetra.metrics import items
+from rhetra.metrics.pairing import Pair, pair_documents
+from rhetra.metrics.score import Average, Counts, Score, make_score
+from rhetra.relations import coarse_classes
+from rhetra.text.positions import solid_edges
+from rhetra.transforms import relations_of
+from rhetra.version import __version__
+
+Metric = Literal["original", "rst"]
+Granularity = Literal["fine", "coarse"]
+TREE_SCORES = ("span", "nuclearity", "relation", "full")
+SCORES = ("segmentation", *TREE_SCORES, "link", "chain")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """A score is `None` where gold or the prediction lacks its layer."""
+
+    signature: str
+    segmentation: Score | None = None
+    span: Score | None = None
+    nuclearity: Score | None = None
+    relation: Score | None = None
+    full: Score | None = None
+    link: Score | None = None
+    chain: Score | None = None
+
+
+def scores_of(report: Report, names: Sequence[str] = SCORES) -> dict[str, Score]:
+    return {name: score for name in names if (score := getattr(report, name)) is not None}
+
+
+def f1_scores(report: Report, *names: str) -> dict[str, float]:
+    return {name: score.f1 for name, score in scores_of(report, names or SCORES).items()}
+
+
+def evaluate(
+    gold: Documents,
+    predicted: Documents,
+    *,
+    metric: Metric = "original",
+    labels: Granularity = "fine",
+    average: Average = "micro",
+) -> Report:
+    """Score predictions. Documents are paired by id, or else by text; all must find a partner."""
+    pairs = pair_documents(gold, predicted)
+    return score_pairs(pairs, metric, labels, average, label_names(pairs, labels))
+
+
+def label_names(pairs: Sequence[Pair], labels: Granularity) -> items.Labels:
+    check_choice("labels", labels, ("fine", "coarse"))
+    if labels == "fine":
+        return {}
+    golds, predictions = ([pair[side] for pair in pairs] for side in (0, 1))
+    gold_relations = relations_of(golds)
+    # Gold alone decides its own classes, so that no prediction can change what is right.
+    both = coarse_classes([*gold_relations, *relations_of(predictions)])
+    return both | coarse_classes(gold_relations)
+
+
+def check_choice(name: str, value: str, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise InputError(f"{name}={value!r} is unknown; use one of {', '.join(choices)}.")
+
+
+def score_pairs(
+    pairs: Sequence[Pair],
+    metric: Metric,
+    labels: Granularity,
+    average: Average,
+    names: items.Labels,
+) -> Report:
+    check_choice("metric", metric, ("original", "rst"))
+    check_choice("average", average, ("micro", "macro"))
+    nodes = items.inner_nodes if metric == "original" else items.child_nodes
+    ending = f"average:{average}|v:{__version__}"
+    parseval = f"parseval:{metric}|edus:{_source(pairs, 'edus')}|labels:{labels}|{ending}"
+    links = f"chains:exact|sentences:{_source(pairs, 'sentences')}|{ending}"
+    layers: list[tuple[str, Callable[[Document], dict[str, set[Hashable]]], str]] = [
+        ("edus", items.segmentation_items, f"segmentation:starts|{ending}"),
+        ("tree", lambda document: items.parseval_items(nodes(document, names)), parseval),
+        ("links", items.link_items, links),
+    ]
+    scores: dict[str, Score] = {}
+    for layer, items_of, signature in layers:
+        counts: dict[str, list[Counts]] = {}
+        for gold, predicted in pairs_with(pairs, layer):
+            found = items_of(predicted)
+            for name, right in items_of(gold).items():
+                matched = len(right & found[name])
+                counts.setdefault(name, []).append(Counts(matched, len(right), len(found[name])))
+        scores |= {name: make_score(each, average, signature) for name, each in counts.items()}
+    only_links = "link" in scores and "span" not in scores
+    return Report(signature=links if only_links else parseval, **scores)
+
+
+def pairs_with(pairs: Sequence[Pair], layer: str) -> list[Pair]:
+    """The pairs whose gold has the layer; none, if no prediction has it."""
+    annotated = [pair for pair in pairs if getattr(pair[0], layer) is not None]
+    lacking = [predicted for _, predicted in annotated if getattr(predicted, layer) is None]
+    if lacking and len(lacking) < len(annotated):
+        raise InputError(
+            f"The prediction for {name_of(lacking[0])} has no {layer}, though others do; leaving "
+            "it out would change the score, so parse it again."
+        )
+    return [] if lacking else annotated
+
+
+def _source(pairs: Sequence[Pair], layer: str) -> str:
+    """Whether the predictions are over gold's own units."""
+    units = ([getattr(document, layer) for document in pair] for pair in pairs)
+    same = all(
+        solid_edges(ours) == solid_edges(theirs) for ours, theirs in units if ours and theirs
+    )
+    return "gold" if same else "predicted"
