@@ -1,0 +1,60 @@
+"""Rhetra tells how a text hangs together: its clauses, its RST tree and its topic chains.
+
+The names in `__all__` are public; the modules under `rhetra` are not.
+"""
+
+from rhetra.document import Chain, Document, Link
+from rhetra.errors import Error, FormatError, InputError, ModelError, RhetraWarning
+from rhetra.formats.corpora import read
+from rhetra.formats.json_format import from_dict, to_dict
+from rhetra.loading import load
+from rhetra.metrics.baselines import baseline
+from rhetra.metrics.report import Report, evaluate
+from rhetra.metrics.score import Comparison, Score, compare
+from rhetra.parser import Parser
+from rhetra.relations import coarse_classes, gloss
+from rhetra.signals import SecondaryEdge, Signal
+from rhetra.span import Span
+from rhetra.table import Table
+from rhetra.transforms import Dependency, dependencies, relabel
+from rhetra.tree import Node, Tree
+from rhetra.treebanks import add_sentences, analyze, over_sentences, write
+from rhetra.version import __version__
+
+__all__ = [
+    "Chain",
+    "Comparison",
+    "Dependency",
+    "Document",
+    "Error",
+    "FormatError",
+    "InputError",
+    "Link",
+    "ModelError",
+    "Node",
+    "Parser",
+    "Report",
+    "RhetraWarning",
+    "Score",
+    "SecondaryEdge",
+    "Signal",
+    "Span",
+    "Table",
+    "Tree",
+    "__version__",
+    "add_sentences",
+    "analyze",
+    "baseline",
+    "coarse_classes",
+    "compare",
+    "dependencies",
+    "evaluate",
+    "from_dict",
+    "gloss",
+    "load",
+    "over_sentences",
+    "read",
+    "relabel",
+    "to_dict",
+    "write",
+]

@@ -1,0 +1,72 @@
+"""Topic links (Zhang et al.): for each sentence, the later one that carries on its topic."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from rhetra.document import Link
+from rhetra.inference.arrays import Floats, ensemble_softmax
+from rhetra.keywords import content_words
+
+REACH = 40
+"""How many sentences ahead a link may point. EDTC's longest spans 39."""
+COHESION_FEATURES = 12
+
+
+def cohesion_features(sentences: Sequence[str], vectors: Floats) -> Floats:
+    """[sentences, REACH, 12]: how alike each sentence is to each of the next ones.
+
+    There are four measures (vectors, words, names, words shared), each also as its distance
+    from the source's best and from the target's best.
+    """
+    count = len(sentences)
+    means = vectors[:, 2] / (np.linalg.norm(vectors[:, 2], axis=1, keepdims=True) + 1e-6)
+    words = [content_words(sentence) for sentence in sentences]
+    names = {word.stem for sentence in words for word in sentence if word.is_name}
+    bags = _weighted_bags([{word.stem for word in sentence} for sentence in words])
+    likeness = np.zeros((count, REACH, 4), dtype=np.float32)
+    best_into = np.zeros((count + REACH, 4), dtype=np.float32)
+    for step in range(min(REACH, count - 1)):
+        pairs = likeness[: count - step - 1, step]
+        pairs[:, 0] = np.einsum("ij,ij->i", means[: len(pairs)], means[step + 1 :])
+        for row, source, target in zip(pairs, bags, bags[step + 1 :], strict=False):
+            if shared := sorted(source.keys() & target.keys()):
+                row[1] = math.sqrt(sum(source[stem] * target[stem] for stem in shared))
+                row[2] = math.log1p(len(names.intersection(shared))) / 2
+                row[3] = math.log1p(len(shared)) / 2
+        np.maximum(best_into[step + 1 : count], pairs, out=best_into[step + 1 : count])
+    targets = np.arange(count)[:, None] + np.arange(1, REACH + 1)
+    gaps = (likeness - likeness.max(axis=1, keepdims=True), likeness - best_into[targets])
+    return np.concatenate([likeness, *gaps], axis=2) * (targets < count)[:, :, None]
+
+
+def link_chances(logits: Floats) -> Floats:
+    """[members, sentences, 1 + REACH] to the probability of each distance, [sentences, REACH]."""
+    return ensemble_softmax(logits)[:, 1:]
+
+
+def decode_links(chances: Floats, threshold: float) -> tuple[Link, ...]:
+    """The likeliest links, such that one at most leaves a sentence and one at most enters it."""
+    sources, steps = np.nonzero(chances > threshold)
+    links: dict[int, Link] = {}
+    entered = set()
+    for index in np.argsort(-chances[sources, steps], kind="stable"):
+        source, step = int(sources[index]), int(steps[index])
+        target = source + step + 1
+        if source not in links and target not in entered:
+            links[source] = Link(source, target, round(float(chances[source, step]), 4))
+            entered.add(target)
+    return tuple(links[source] for source in sorted(links))
+
+
+def _weighted_bags(sentences: Sequence[set[str]]) -> list[dict[str, float]]:
+    """Unit vectors of words, in which a word that is all over the text counts for little."""
+    spread = Counter(stem for stems in sentences for stem in stems)
+    bags = []
+    for stems in sentences:
+        weights = {stem: math.log(1 + len(sentences) / spread[stem]) for stem in sorted(stems)}
+        norm = math.hypot(*weights.values())
+        bags.append({stem: weight / norm for stem, weight in weights.items()})
+    return bags

@@ -1,0 +1,139 @@
+"""A model folder: its manifest, and the checks that come before anything in it is opened."""
+
+import hashlib
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from rhetra.errors import ModelError
+from rhetra.files import write_whole
+from rhetra.inference.network import Settings
+from rhetra.inference.windows import SpecialTokens
+
+MANIFEST = "manifest.json"
+TOKENIZER = "tokenizer.json"
+CARD = "README.md"
+BUNDLED = {"default": Path(__file__).parents[1] / "models" / "default"}
+
+_FORMAT, _VERSION = "rhetra-model", 1
+_ARCHITECTURE = "shared-encoder"
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_REMEDY = "copy or download the model again (for the bundled one, reinstall Rhetra)"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    settings: Settings
+    checksums: dict[str, str]
+
+
+def locate(model: str | Path, revision: str | None) -> Path:
+    """The folder of a bundled model's name, of a path, or of a Hugging Face Hub id."""
+    if isinstance(model, str) and model in BUNDLED:
+        return BUNDLED[model]
+    path = Path(model).expanduser()
+    if path.is_dir():
+        return path
+    if isinstance(model, str) and _HUB_ID.fullmatch(model) and not path.parent.is_dir():
+        return _download(model, revision)
+    raise ModelError(
+        f"{model}: no such model folder; give the folder that holds {MANIFEST}, a hub id "
+        f"(owner/name), or one of: {', '.join(BUNDLED)}."
+    )
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    try:
+        table = json.loads(path.read_bytes())
+        found = table["format"], table["version"], table.get("architecture")
+        if found != (_FORMAT, _VERSION, _ARCHITECTURE):
+            raise ModelError(
+                f"{path}: this is {found[0]} version {found[1]} ({found[2]}), but this Rhetra "
+                f"reads {_FORMAT} version {_VERSION} ({_ARCHITECTURE}); upgrade Rhetra."
+            )
+        return Manifest(_settings(table["settings"]), dict(table["checksums"]))
+    except OSError as error:
+        raise ModelError(
+            f"{path}: {error.strerror}; give a folder that `rhetra export` made."
+        ) from None
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise ModelError(f"{path} is damaged ({error!r:.100}); {_REMEDY}.") from None
+
+
+def verify(folder: Path, manifest: Manifest) -> None:
+    def check(name: str) -> None:
+        path = folder / name
+        if Path(name).name != name or not path.is_file():
+            raise ModelError(f"{path} is missing; {_REMEDY}.")
+        if _checksum(path) != manifest.checksums[name]:
+            raise ModelError(f"{path} is damaged: its checksum is not the manifest's; {_REMEDY}.")
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(check, manifest.checksums))
+
+
+def write_manifest(folder: Path, settings: Settings, **notes: Any) -> None:
+    """Describe the files now in the folder. Users may edit the card, so it has no checksum."""
+    files = sorted(path for path in folder.iterdir() if path.name not in (MANIFEST, CARD))
+    table = {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "architecture": _ARCHITECTURE,
+        "settings": asdict(settings) | {"special_tokens": settings.special_tokens._asdict()},
+        **notes,
+        "checksums": {path.name: _checksum(path) for path in files},
+    }
+    write_whole(folder / MANIFEST, (json.dumps(table, indent=1) + "\n").encode())
+
+
+def _settings(table: dict[str, Any]) -> Settings:
+    settings = Settings(
+        language=str(table["language"]),
+        labels=tuple((nuclearity, str(relation)) for nuclearity, relation in table["labels"]),
+        special_tokens=SpecialTokens(
+            **{k: int(v) for k, v in dict(table["special_tokens"]).items()}
+        ),
+        window=int(table["window"]),
+        has_links=bool(table["has_links"]),
+        edu_threshold=float(table["edu_threshold"]),
+        sentence_threshold=float(table["sentence_threshold"]),
+        link_threshold=float(table["link_threshold"]),
+        temperature=float(table["temperature"]),
+        confidence_weights=tuple(map(float, table["confidence_weights"])),
+    )
+    if any(nuclearity not in ("NS", "SN", "NN") for nuclearity, _ in settings.labels):
+        raise ValueError("a label's nuclearity is not NS, SN or NN")
+    if len(settings.confidence_weights) != len(Settings.confidence_weights):
+        raise ValueError("confidence_weights has the wrong length")
+    if settings.window < 8 or not settings.temperature > 0 or not settings.link_threshold >= 0:
+        raise ValueError("window, temperature or link_threshold is too small")
+    return settings
+
+
+def _checksum(path: Path) -> str:
+    digest = hashlib.sha256()
+    try:
+        with path.open("rb") as stream:
+            while block := stream.read(1 << 20):
+                digest.update(block)
+    except OSError as error:
+        raise ModelError(f"{path} cannot be read ({error.strerror}).") from None
+    return digest.hexdigest()
+
+
+def _download(hub_id: str, revision: str | None) -> Path:
+    from huggingface_hub import hf_hub_download, snapshot_download
+
+    try:
+        # The manifest comes first, so that a wrong id does not fetch another project's gigabytes.
+        hf_hub_download(hub_id, MANIFEST, revision=revision)
+        return Path(str(snapshot_download(hub_id, revision=revision)))
+    except Exception as error:  # the hub's client raises its HTTP library's errors as they are
+        raise ModelError(
+            f"{hub_id} is not a folder here, and no Rhetra model could be fetched under that id "
+            f"from the Hugging Face Hub ({type(error).__name__}); check the name and the network."
+        ) from error

@@ -1,0 +1,60 @@
+"""What decoding needs from a network. ONNX Runtime and torch each implement it."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from tokenizers import Tokenizer
+
+from rhetra.inference.arrays import Floats, Ints
+from rhetra.inference.windows import SpecialTokens
+from rhetra.tree import Nuclearity
+
+Label = tuple[Nuclearity, str]
+
+
+class TreeScorer(Protocol):
+    """Scores for one document. A row of `cuts` is (first EDU, right half's first EDU, stop)."""
+
+    @property
+    def priors(self) -> Floats:
+        """[EDUs + 1]: how likely a span is to be split before each EDU, whatever the span."""
+
+    def splits(self, cuts: Ints) -> Floats:
+        """[cuts, 3] to logits [members, cuts]."""
+
+    def labels(self, cuts: Ints) -> Floats:
+        """[cuts, 3] to logits [members, cuts, labels]."""
+
+
+class Network(Protocol):
+    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
+        """A window's vectors [tokens, width], and its EDU and sentence logits [tokens, 2]."""
+
+    def tree_scorer(self, edus: Floats, boundaries: Ints) -> TreeScorer:
+        """From pooled vectors [EDUs, 3, width] and `boundary_codes`."""
+
+    def link_logits(self, sentences: Floats, cohesion: Floats) -> Floats:
+        """Logits [members, sentences, 1 + reach], for no link and for each distance."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What decoding must know about a network; a model folder's manifest holds it."""
+
+    language: str
+    labels: tuple[Label, ...]
+    special_tokens: SpecialTokens
+    window: int
+    has_links: bool
+    edu_threshold: float = 0.5
+    sentence_threshold: float = 0.5
+    link_threshold: float = 0.4
+    temperature: float = 1.0
+    confidence_weights: tuple[float, ...] = (0.0, 1.0, 0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Model:
+    tokenizer: Tokenizer
+    network: Network
+    settings: Settings

@@ -1,0 +1,41 @@
+"""From decoded splits to the nodes that users see, with their confidences."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rhetra.inference.arrays import Floats, sigmoid
+from rhetra.inference.network import Label, Settings
+from rhetra.inference.splitting import Split
+from rhetra.tree import Row
+
+_TINY = 1e-4
+
+
+def merge_chains(splits: Sequence[Split], labels: Sequence[Label]) -> list[Split]:
+    """Drop each multinuclear node that only continues its parent's list to the right."""
+    continuations = {
+        (split.cut, split.stop, split.label) for split in splits if labels[split.label][0] == "NN"
+    }
+    return [s for s in splits if (s.first, s.stop, s.label) not in continuations]
+
+
+def confidence_features(splits: Sequence[Split], boundary_chances: Floats) -> Floats:
+    """[splits, 5]. `boundary_chances` [EDUs + 1] says how sure each EDU's start is."""
+    features = np.ones((len(splits), 5), dtype=np.float32)
+    for row, split in zip(features, splits, strict=True):
+        # Any one true boundary inside the span is enough to make it an inner node.
+        inside = boundary_chances[split.first + 1 : split.stop].max()
+        edges = boundary_chances[split.first] * boundary_chances[split.stop] * inside
+        product = min(max(split.span_chance * split.label_chance * edges, _TINY), 1 - _TINY)
+        size = min(split.stop - split.first, 128)
+        row[1:] = np.log([product / (1 - product), split.label_chance, max(edges, _TINY), size])
+    return features
+
+
+def tree_rows(splits: Sequence[Split], features: Floats, settings: Settings) -> list[Row]:
+    confidences = sigmoid(features @ np.array(settings.confidence_weights, dtype=np.float32))
+    return [
+        Row(split.first, split.stop, *settings.labels[split.label], round(confidence, 4))
+        for split, confidence in zip(splits, confidences.tolist(), strict=True)
+    ]

@@ -1,0 +1,122 @@
+"""The exported network, on ONNX Runtime."""
+
+import os
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+
+from rhetra.errors import InputError, ModelError
+from rhetra.inference.arrays import Floats, Ints
+
+ENCODER = "encoder.onnx"
+FLOAT_ENCODER = "encoder-float.onnx"
+EDUS, SPLITS, LABELS, LINKS = "edus.onnx", "splits.onnx", "labels.onnx", "links.onnx"
+
+_CUDA, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
+_GPU_REMEDY = "`pip uninstall onnxruntime`, then `pip install onnxruntime-gpu`, or use device='cpu'"
+
+Provider = tuple[str, dict[str, str]]
+
+
+def choose_provider(device: str) -> Provider:
+    if device == "cpu":
+        return _CPU, {}
+    kind, _, number = str(device).partition(":")
+    if kind != "cuda" or not (number or "0").isdecimal():
+        raise InputError(f"device={device!r} is unknown; use 'cpu', 'cuda' or 'cuda:N'.")
+    if _CUDA not in onnxruntime.get_available_providers():
+        raise ModelError(f"device={device!r} needs ONNX Runtime's GPU build: {_GPU_REMEDY}.")
+    return _CUDA, {"device_id": number or "0"}
+
+
+class Graph:
+    """One ONNX file, opened when it is first run."""
+
+    def __init__(self, path: Path, threads: int = 1, provider: Provider = (_CPU, {})) -> None:
+        self._path, self._threads, self._provider = path, threads, provider
+        self._sessions: dict[int, tuple[Any, list[str], list[str]]] = {}
+        self._lock = threading.Lock()
+
+    def __call__(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
+        """Run on those of the inputs that the graph names."""
+        session, input_names, output_names = self.open()
+        try:
+            outputs = session.run(output_names, {name: inputs[name] for name in input_names})
+        except Exception as error:  # ONNX Runtime's errors share no narrower base
+            raise ModelError(f"{self._path} failed to run: {_one_line(error)}") from error
+        return dict(zip(output_names, outputs, strict=True))
+
+    def open(self) -> tuple[Any, list[str], list[str]]:
+        process = os.getpid()  # a session's threads do not survive a fork
+        with self._lock:
+            if process not in self._sessions:
+                session = self._new_session()
+                inputs = [value.name for value in session.get_inputs()]
+                self._sessions[process] = session, inputs, [v.name for v in session.get_outputs()]
+            return self._sessions[process]
+
+    def _new_session(self) -> Any:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = self._threads
+        options.log_severity_level = 4
+        options.enable_mem_pattern = False  # a pattern is kept for each input length
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        try:
+            session = onnxruntime.InferenceSession(str(self._path), options, [self._provider])
+        except Exception as error:
+            raise ModelError(f"{self._path} cannot be opened: {_one_line(error)}") from error
+        if self._provider[0] not in session.get_providers():
+            raise ModelError(
+                "ONNX Runtime could not start CUDA; check the driver and the CUDA and cuDNN "
+                "libraries that onnxruntime-gpu needs, or use device='cpu'."
+            )
+        return session
+
+
+class OnnxNetwork:
+    """`encoder_threads` share one window. The heads are small, and run on one CPU thread."""
+
+    def __init__(self, folder: Path, provider: Provider, encoder_threads: int = 1) -> None:
+        # CUDA has no kernel for dynamic quantisation, so there the weights become floats.
+        encoder = FLOAT_ENCODER if provider[0] == _CUDA else ENCODER
+        self.encoder = Graph(folder / encoder, encoder_threads, provider)
+        self._heads = {name: Graph(folder / name) for name in (EDUS, SPLITS, LABELS, LINKS)}
+
+    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
+        # One window a call: quantisation takes its scale from the whole input, so in a batch
+        # each text would change the others' results.
+        outputs = self.encoder({"ids": ids})
+        return outputs["vectors"], outputs["units"]
+
+    def tree_scorer(self, edus: Floats, boundaries: Ints) -> "_OnnxTreeScorer":
+        tables = self._heads[EDUS]({"edus": edus, "codes": boundaries})
+        return _OnnxTreeScorer(tables, self._heads[SPLITS], self._heads[LABELS])
+
+    def link_logits(self, sentences: Floats, cohesion: Floats) -> Floats:
+        logits: Floats = self._heads[LINKS]({"sentences": sentences, "cohesion": cohesion})[
+            "logits"
+        ]
+        return logits
+
+
+class _OnnxTreeScorer:
+    def __init__(self, tables: dict[str, Any], splits: Graph, labels: Graph) -> None:
+        self.priors: Floats = tables["priors"]
+        self._tables, self._splits, self._labels = tables, splits, labels
+
+    def splits(self, cuts: Ints) -> Floats:
+        return self._logits(self._splits, cuts)[:, :, 0]
+
+    def labels(self, cuts: Ints) -> Floats:
+        return self._logits(self._labels, cuts)
+
+    def _logits(self, graph: Graph, cuts: Ints) -> Floats:
+        logits: Floats = graph({**self._tables, "cuts": cuts})["logits"]
+        return logits
+
+
+def _one_line(error: Exception) -> str:
+    return " ".join(str(error).split())[:300]

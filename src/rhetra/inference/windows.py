@@ -1,0 +1,66 @@
+"""Cutting a text's tokens into the windows that the encoder reads one at a time."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from rhetra.inference.arrays import Ints
+from rhetra.inference.tokens import Tokens
+from rhetra.text.boundaries import Boundary
+
+_CONTEXT = 12
+_SLACK = 0.3
+# How far from the ideal length, as a share of it, each kind of boundary is worth going.
+_WORTH = np.array([0.0, 0.2, 0.8, 1.0])
+
+
+class SpecialTokens(NamedTuple):
+    start: int
+    end: int
+    paragraph: int
+    unknown: int
+
+
+class Window(NamedTuple):
+    """The encoder's input for the text's tokens `range(first, stop)`."""
+
+    first: int
+    stop: int
+    ids: Ints
+    positions: Ints
+    """Where in `ids` those tokens are, among context and special tokens."""
+
+
+def plan_windows(tokens: Tokens, size: int, special: SpecialTokens) -> Iterator[Window]:
+    """Windows of about `size` tokens, cut at paragraph or sentence ends where there are any."""
+    # A paragraph break takes a place in the window too.
+    cost = np.concatenate([[0], np.cumsum(1 + (tokens.allowed == Boundary.PARAGRAPH))])
+    first = 0
+    while first < len(tokens):
+        left = cost[-1] - cost[first]
+        stop = len(tokens)
+        if left > size * (1 + _SLACK / 2):
+            ideal = left / math.ceil(left / size)
+            low, high = np.searchsorted(
+                cost, cost[first] + ideal * np.array([1 - _SLACK, 1 + _SLACK])
+            )
+            cuts = np.arange(max(low, first + 1), min(high + 1, len(tokens)))
+            distance = np.abs(cost[cuts] - cost[first] - ideal) / ideal
+            stop = int(cuts[np.argmax(_WORTH[tokens.guessed[cuts]] - distance)])
+        yield _window(tokens, first, stop, special)
+        first = stop
+
+
+def _window(tokens: Tokens, first: int, stop: int, special: SpecialTokens) -> Window:
+    # Without the words before it, every window's first token would look like a sentence's.
+    begin = first if tokens.guessed[first] == Boundary.PARAGRAPH else max(0, first - _CONTEXT)
+    cuts_sentence = stop < len(tokens) and tokens.guessed[stop] < Boundary.SENTENCE
+    end = min(len(tokens), stop + _CONTEXT) if cuts_sentence else stop
+    breaks = tokens.allowed[begin:end] == Boundary.PARAGRAPH
+    breaks[0] = False
+    positions = 1 + np.arange(end - begin) + np.cumsum(breaks)
+    ids = np.full(positions[-1] + 2, special.paragraph, dtype=np.int64)
+    ids[0], ids[positions], ids[-1] = special.start, tokens.ids[begin:end], special.end
+    return Window(first, stop, ids, positions[first - begin : stop - begin])
