@@ -1,0 +1,44 @@
+PYTHON ?= python3
+# The corpora that `make model` and `make benchmarks` read.
+GUM ?= ../shared/data/gum
+EDTC ?= ../shared/data/edtc
+RUN ?= ../rhetra-run
+
+DEMO := .venv-demo/bin
+DEV := .venv/bin
+
+.PHONY: demo test lint model benchmarks
+
+demo: .venv-demo/installed
+	@$(DEMO)/rhetra demo
+
+test: lint
+	$(DEV)/pytest
+
+lint: .venv/installed
+	$(DEV)/ruff check .
+	$(DEV)/ruff format --check .
+	$(DEV)/mypy
+	$(DEV)/lint-imports
+
+model: .venv/installed
+	$(DEV)/rhetra train default --train "$(GUM)" --train "$(EDTC)" --dev "$(GUM)" --dev "$(EDTC)" -o "$(RUN)"
+	$(DEV)/rhetra export "$(RUN)" -o src/rhetra/models/default
+
+benchmarks: .venv/installed
+	$(DEV)/pip install -q -c constraints.txt -r benchmarks/requirements.txt
+	$(DEV)/python benchmarks/accuracy.py "$(GUM)" "$(EDTC)"
+	$(DEV)/python benchmarks/speed.py "$(GUM)"
+	$(DEV)/python benchmarks/footprint.py
+	$(DEV)/python benchmarks/scaling.py "$(GUM)"
+	$(DEV)/python benchmarks/reading.py "$(GUM)"
+
+.venv-demo/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-demo
+	$(DEMO)/pip install -q -e .
+	touch $@
+
+.venv/installed: pyproject.toml constraints.txt requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	$(DEV)/pip install -q -c constraints.txt -e ".[train,plot]" -r requirements-dev.txt
+	touch $@

@@ -1,0 +1,3 @@
+from rhetra.cli import main
+
+main()

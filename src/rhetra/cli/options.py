@@ -1,0 +1,35 @@
+"""Options that several commands have."""
+
+from typing import Annotated
+
+import typer
+
+from rhetra.cli.console import WrongCallError
+from rhetra.errors import InputError
+from rhetra.loading import MAX_LENGTH, load
+from rhetra.parser import Parser
+from rhetra.text.layout import ParagraphMode
+
+Model = Annotated[
+    str | None,
+    typer.Option(
+        "--model", "-m", help="A model folder or a hub id.", show_default="the bundled one"
+    ),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", min=1, help="How many cores to use.", show_default="all"),
+]
+Device = Annotated[str, typer.Option(help="cpu, cuda or cuda:N.")]
+Paragraphs = Annotated[ParagraphMode, typer.Option(help="What ends a paragraph in the text.")]
+Split = Annotated[str | None, typer.Option(help="Only this split of a corpus: train, dev or test.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+
+
+def load_parser(
+    model: str | None, jobs: int | None, device: str, max_length: int = MAX_LENGTH
+) -> Parser:
+    try:
+        return load(model, threads=jobs, device=device, max_length=max_length)
+    except InputError as error:
+        raise WrongCallError(str(error)) from None

@@ -1,0 +1,1 @@
+"""Documents and results, drawn for people."""

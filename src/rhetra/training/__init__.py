@@ -1,0 +1,1 @@
+"""Training and export: the only part of Rhetra that needs torch."""

@@ -1,0 +1,118 @@
+"""The whole network in torch, behind the same interface as the exported one."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from transformers import AutoTokenizer
+
+from rhetra.inference.arrays import Floats, Ints
+from rhetra.inference.windows import SpecialTokens
+from rhetra.training.cache import WindowCache
+from rhetra.training.encoder import Encoder
+from rhetra.training.link_head import LinkHead
+from rhetra.training.recipe import Recipe
+from rhetra.training.tree_head import TreeHead, count_boundaries, describe_cuts
+from rhetra.training.unit_head import UnitHead
+
+
+class TorchNetwork(nn.Module):
+    def __init__(self, recipe: Recipe, labels: int, has_links: bool, cache: Path) -> None:
+        super().__init__()
+        self.encoder = Encoder(
+            recipe.encoder, recipe.layers, recipe.frozen_layers, recipe.mixed_layers
+        )
+        width = self.encoder.width
+        self.units = UnitHead(width)
+        self.trees = nn.ModuleList(
+            TreeHead(width, labels, recipe.dropout) for _ in range(recipe.tree_heads * bool(labels))
+        )
+        self.links = nn.ModuleList(
+            LinkHead(width, recipe.dropout) for _ in range(recipe.link_heads * has_links)
+        )
+        self.untrained: set[nn.Module] = set()
+        """Members that wait for a later stage, and so have no vote yet."""
+        self._cache_folder = cache
+        frozen = [*self.encoder.embeddings.parameters(), *self.encoder.frozen.parameters()]
+        self._lower_cache = WindowCache(cache, frozen)
+        self._upper_cache: WindowCache | None = None
+
+    def tune_encoder(self, tune: bool) -> None:
+        """While the encoder stays as it is, its vectors are cached too."""
+        self.encoder.tuned.requires_grad_(tune)
+        weights = self.encoder.state_dict().values()
+        self._upper_cache = None if tune else WindowCache(self._cache_folder, weights)
+
+    def tensor(self, array: Floats | Ints) -> Tensor:
+        return torch.from_numpy(array).to(self.encoder.mean.device)
+
+    def lower_states(self, ids: Ints) -> Tensor:
+        states = self._lower_cache.get(ids, lambda: self.encoder.lower(self.tensor(ids)))
+        return states.to(self.encoder.mean.device)
+
+    def vectors(self, ids: Ints) -> Tensor:
+        def compute() -> Tensor:
+            return self.encoder.upper(self.lower_states(ids))
+
+        if self._upper_cache is None:
+            return compute()
+        return self._upper_cache.get(ids, compute).to(self.encoder.mean.device)
+
+    @torch.no_grad()
+    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
+        vectors = self.vectors(ids)
+        return _array(vectors), _array(self.units(vectors))
+
+    def tree_scorer(self, edus: Floats, boundaries: Ints) -> "_TorchTreeScorer":
+        return _TorchTreeScorer(self, self.tensor(edus), self.tensor(boundaries))
+
+    @torch.no_grad()
+    def link_logits(self, sentences: Floats, cohesion: Floats) -> Floats:
+        inputs = self.tensor(sentences), self.tensor(cohesion)
+        return np.stack([_array(head(*inputs)) for head in self.link_heads()])
+
+    def link_heads(self) -> list[nn.Module]:
+        return [head for head in self.links if head not in self.untrained]
+
+    def tree_heads(self) -> list[TreeHead]:
+        return [h for h in self.trees if isinstance(h, TreeHead) and h not in self.untrained]
+
+
+class _TorchTreeScorer:
+    @torch.no_grad()
+    def __init__(self, network: TorchNetwork, edus: Tensor, codes: Tensor) -> None:
+        self._network = network
+        self._counts = count_boundaries(codes)
+        self._members = [(head, head(edus, codes)) for head in network.tree_heads()]
+        self.priors = _array(torch.stack([tables.priors for _, tables in self._members]).mean(0))
+
+    @torch.no_grad()
+    def splits(self, cuts: Ints) -> Floats:
+        described = describe_cuts(self._counts, self._network.tensor(cuts))
+        return np.stack([_array(h.splits(t.splits, described)[:, 0]) for h, t in self._members])
+
+    @torch.no_grad()
+    def labels(self, cuts: Ints) -> Floats:
+        described = describe_cuts(self._counts, self._network.tensor(cuts))
+        return np.stack([_array(h.labels(t.labels, described)) for h, t in self._members])
+
+
+def load_tokenizer(encoder: str) -> tuple[Tokenizer, SpecialTokens]:
+    pretrained = AutoTokenizer.from_pretrained(encoder)
+    tokenizer = Tokenizer.from_str(pretrained.backend_tokenizer.to_str())
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True  # "<s>" in a user's text is text
+    line_break = tokenizer.encode("\n", add_special_tokens=False).ids or [pretrained.sep_token_id]
+    return tokenizer, SpecialTokens(
+        start=pretrained.cls_token_id,
+        end=pretrained.sep_token_id,
+        paragraph=line_break[-1],
+        unknown=pretrained.unk_token_id,
+    )
+
+
+def _array(tensor: Tensor) -> Floats:
+    return tensor.detach().cpu().numpy()

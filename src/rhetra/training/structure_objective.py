@@ -1,0 +1,113 @@
+"""Learning units and trees from a treebank."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from rhetra.document import Document
+from rhetra.inference.analysis import Analysis
+from rhetra.inference.network import Model
+from rhetra.inference.tokens import Tokens, tokenize
+from rhetra.inference.units import boundary_codes, choose_blocks
+from rhetra.inference.windows import plan_windows
+from rhetra.metrics.report import evaluate, f1_scores
+from rhetra.text.boundaries import Boundary
+from rhetra.training.network import TorchNetwork
+from rhetra.training.oracle import Oracle
+from rhetra.training.recipe import Stage
+from rhetra.training.tree_head import TreeHead
+from rhetra.training.tree_loss import Passage, tree_loss
+
+_SHORT_PASSAGE = range(3, 40)
+_UNIT_WEIGHT = 1.5
+
+
+@dataclass(frozen=True)
+class StructureObjective:
+    model: Model
+    network: TorchNetwork
+    stage: Stage
+    learns_units: bool
+    heads: Sequence[TreeHead]
+
+    def accepts(self, document: Document) -> bool:
+        has_tree = document.tree is not None and len(document.edus or ()) > 1
+        return bool(document.edus) and (self.learns_units or has_tree)
+
+    def loss(self, document: Document, progress: float, rng: random.Random) -> Tensor:
+        """Summed over the document and divided by its EDUs."""
+        settings, edus = self.model.settings, document.edus or ()
+        mode = "none" if rng.random() < self.stage.without_paragraphs else "auto"
+        blocks = choose_blocks(document.text, mode, [edus])
+        tokens = tokenize(
+            self.model.tokenizer, document.text, blocks, settings.special_tokens.unknown
+        )
+        windows = list(plan_windows(tokens, settings.window, settings.special_tokens))
+        outputs = [(self.network.vectors(w.ids), self.network.tensor(w.positions)) for w in windows]
+        losses = []
+        if self.learns_units:
+            logits = torch.cat([self.network.units(vectors)[own] for vectors, own in outputs])
+            losses.append(_UNIT_WEIGHT * self._unit_loss(document, tokens, logits))
+        if document.tree is not None and len(edus) > 1:
+            vectors = torch.cat([vectors[own] for vectors, own in outputs])
+            pooled = _pool(vectors, self.network.tensor(tokens.ranges(edus)))
+            oracle = Oracle(document.tree)
+            alpha = self.stage.oracle_alpha if progress >= self.stage.oracle_from else 0.0
+            for head in self.heads:
+                for first, stop in _passages(document, rng):
+                    codes = boundary_codes(
+                        edus[first:stop], document.sentences or (), (b.start for b in blocks)
+                    )
+                    passage = Passage(oracle, first, pooled[first:stop], self.network.tensor(codes))
+                    losses.append(tree_loss(head, passage, settings.labels, alpha, rng))
+        return torch.stack(losses).sum() / len(edus)
+
+    def score(self, documents: Sequence[Document]) -> dict[str, float]:
+        """From raw text."""
+        analyses = (Analysis(self.model, document.text) for document in documents)
+        predicted = [
+            replace(analysis.units(), id=gold.id, tree=analysis.tree() if self.heads else None)
+            for gold, analysis in zip(documents, analyses, strict=True)
+        ]
+        return f1_scores(evaluate(documents, predicted), "segmentation", "span", "full")
+
+    def _unit_loss(self, document: Document, tokens: Tokens, logits: Tensor) -> Tensor:
+        targets = np.zeros((len(tokens), 2), dtype=np.float32)
+        counted = np.zeros_like(targets)
+        layers = ((Boundary.EDU, document.edus), (Boundary.SENTENCE, document.sentences))
+        for column, (unit, spans) in enumerate(layers):
+            if spans is not None:
+                targets[tokens.ranges(spans)[:, 0], column] = 1
+                counted[:, column] = (tokens.allowed >= unit) & (
+                    tokens.allowed < Boundary.PARAGRAPH
+                )
+        return functional.binary_cross_entropy_with_logits(
+            logits, self.network.tensor(targets), self.network.tensor(counted), reduction="sum"
+        )
+
+
+def _pool(vectors: Tensor, ranges: Tensor) -> Tensor:
+    """As `Reading.pool`, but with gradients."""
+    first, stop = ranges.T
+    sums = functional.pad(vectors.cumsum(0), (0, 0, 1, 0))
+    means = (sums[stop] - sums[first]) / (stop - first)[:, None]
+    return torch.stack([vectors[first], vectors[stop - 1], means], dim=1)
+
+
+def _passages(document: Document, rng: random.Random) -> list[tuple[int, int]]:
+    """The whole document, and a subtree of whole sentences: users bring short texts too."""
+    assert document.tree is not None
+    starts = {sentence.start for sentence in document.sentences or ()}
+    ends = {sentence.end for sentence in document.sentences or ()}
+    short = [
+        node.edus
+        for node in document.tree.walk()
+        if len(node.edus) in _SHORT_PASSAGE and node.start in starts and node.end in ends
+    ]
+    chosen = [document.tree.root.edus, *rng.sample(short, min(1, len(short)))]
+    return [(edus.start, edus.stop) for edus in chosen]

@@ -1,0 +1,71 @@
+import sys
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import rhetra
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def parser():
+    """The bundled model."""
+    return rhetra.load()
+
+
+@pytest.fixture(scope="session")
+def tiny_inputs(tmp_path_factory):
+    import tiny
+
+    folder = tmp_path_factory.mktemp("tiny")
+    tiny.save_encoder(folder / "encoder")
+    (folder / "recipe.toml").write_text(tiny.RECIPE.format(encoder=str(folder / "encoder")))
+    rhetra.write(tiny.treebank(20, 0) + tiny.link_corpus(20, 0), folder / "data" / "train.jsonl")
+    rhetra.write(tiny.treebank(6, 1) + tiny.link_corpus(6, 1), folder / "data" / "dev.jsonl")
+    return SimpleNamespace(recipe=folder / "recipe.toml", data=folder / "data")
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tiny_inputs, tmp_path_factory):
+    """A run and its export, made by the commands that make the bundled model."""
+    import torch
+
+    from rhetra.cli import app
+
+    torch.set_num_threads(1)
+    folder = tmp_path_factory.mktemp("trained")
+    run, model, data = str(folder / "run"), str(folder / "model"), str(tiny_inputs.data)
+    training = ["train", str(tiny_inputs.recipe), "--train", data, "--dev", data, "-o", run]
+    app(training, standalone_mode=False)
+    app(["export", run, "-o", model], standalone_mode=False)
+    return SimpleNamespace(run=folder / "run", folder=folder / "model")
+
+
+@pytest.fixture(scope="session")
+def tiny_parser(tiny_model):
+    return rhetra.load(tiny_model.folder, threads=2)
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Run `rhetra` in this process; give its exit status, its output and its messages."""
+    from rhetra.cli import main
+
+    def call(*arguments):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["rhetra", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=exit.value.code, out=out, err=err)
+
+    return call
