@@ -27,11 +27,9 @@ model: .venv/installed
 
 benchmarks: .venv/installed
 	$(DEV)/pip install -q -c constraints.txt -r benchmarks/requirements.txt
-	$(DEV)/python benchmarks/accuracy.py "$(GUM)" "$(EDTC)"
-	$(DEV)/python benchmarks/speed.py "$(GUM)"
-	$(DEV)/python benchmarks/footprint.py
-	$(DEV)/python benchmarks/scaling.py "$(GUM)"
-	$(DEV)/python benchmarks/reading.py "$(GUM)"
+	@missed=0; for benchmark in 'accuracy.py $(GUM) $(EDTC)' 'speed.py $(GUM)' footprint.py \
+		'scaling.py $(GUM)' 'reading.py $(GUM)'; do \
+		$(DEV)/python benchmarks/$$benchmark || missed=1; done; exit $$missed
 
 .venv-demo/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-demo

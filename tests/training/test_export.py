@@ -76,7 +76,7 @@ def test_the_gpus_graph_has_only_standard_operators_and_matches_the_cpus():
     integers, floats = (
         Graph(folder / name)({"ids": np.array(ids)}) for name in (ENCODER, FLOAT_ENCODER)
     )
-    assert_close(integers["vectors"], floats["vectors"], 0.3)
+    assert_close(integers["vectors"], floats["vectors"], 0.2)
 
 
 def test_the_default_recipe_is_the_bundled_models():

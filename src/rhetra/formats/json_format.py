@@ -28,7 +28,9 @@ def to_dict(document: Document) -> dict[str, Any]:
     table["links"] = _each(document.links, lambda link: dict(vars(link)))
     chains = [
         {"sentences": group, "keywords": list(chain.keywords)}
-        for group, chain in zip(linked_groups(document.links or ()), document.chains or (), strict=True)
+        for group, chain in zip(
+            linked_groups(document.links or ()), document.chains or (), strict=True
+        )
     ]
     table["chains"] = None if document.chains is None else chains
     edges = document.secondary_edges

@@ -37,6 +37,25 @@ class Network(Protocol):
         """Logits [members, sentences, 1 + reach], for no link and for each distance."""
 
 
+class RememberingNetwork:
+    """Encodes each window once, however often its text is analysed."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._outputs: dict[bytes, tuple[Floats, Floats]] = {}
+
+    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
+        if ids.tobytes() not in self._outputs:
+            self._outputs[ids.tobytes()] = self._network.encode(ids)
+        return self._outputs[ids.tobytes()]
+
+    def tree_scorer(self, edus: Floats, boundaries: Ints) -> TreeScorer:
+        return self._network.tree_scorer(edus, boundaries)
+
+    def link_logits(self, sentences: Floats, cohesion: Floats) -> Floats:
+        return self._network.link_logits(sentences, cohesion)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """What decoding must know about a network; a model folder's manifest holds it."""

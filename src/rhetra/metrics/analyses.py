@@ -192,5 +192,7 @@ def _level_finder(gold: Document, predicted: Document) -> Callable[[Extent], str
 def _confusion(what: str, pairs: Sequence[tuple[str, str]]) -> Table:
     cells = Counter(pairs)
     names = sorted({name for pair in cells for name in pair})
-    rows: tuple[tuple[Cell, ...], ...] = tuple((gold, *(cells[gold, found] for found in names)) for gold in names)
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
+        (gold, *(cells[gold, found] for found in names)) for gold in names
+    )
     return Table(f"{what} confusion (rows are gold; span and split right)", ("gold", *names), rows)

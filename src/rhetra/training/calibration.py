@@ -7,46 +7,45 @@ import numpy as np
 
 from rhetra.document import Document
 from rhetra.inference.analysis import Analysis
-from rhetra.inference.arrays import Floats, Ints, sigmoid
+from rhetra.inference.arrays import sigmoid
 from rhetra.inference.linking import decode_links
-from rhetra.inference.network import Model, Network, Settings, TreeScorer
+from rhetra.inference.network import Model, Settings
 from rhetra.inference.reading import WindowMap
 from rhetra.metrics.confidence import judge_nodes
 from rhetra.metrics.report import evaluate, f1_scores
 
 _LINK_THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+_TEMPERATURES = (1.0, 1.25, 1.5)
 _RIDGE = 2.0
-
-
-class RememberingNetwork:
-    """Encodes each window once, however often its text is analysed."""
-
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self._outputs: dict[bytes, tuple[Floats, Floats]] = {}
-
-    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
-        if ids.tobytes() not in self._outputs:
-            self._outputs[ids.tobytes()] = self._network.encode(ids)
-        return self._outputs[ids.tobytes()]
-
-    def tree_scorer(self, edus: Floats, boundaries: Ints) -> TreeScorer:
-        return self._network.tree_scorer(edus, boundaries)
-
-    def link_logits(self, sentences: Floats, cohesion: Floats) -> Floats:
-        return self._network.link_logits(sentences, cohesion)
 
 
 def calibrate(model: Model, dev: Sequence[Document], window_map: WindowMap) -> Settings:
     settings = model.settings
     with_trees = [d for d in dev if d.tree is not None and d.tree.root.children]
     if settings.labels and with_trees:
-        weights = _fit_confidence(model, with_trees, window_map)
+        settings = replace(settings, temperature=_temperature(model, with_trees, window_map))
+        weights = _fit_confidence(replace(model, settings=settings), with_trees, window_map)
         settings = replace(settings, confidence_weights=weights)
     with_links = [d for d in dev if d.links is not None and len(d.sentences or ()) > 1]
     if settings.has_links and with_links:
         settings = replace(settings, link_threshold=_link_threshold(model, with_links, window_map))
     return settings
+
+
+def _temperature(model: Model, documents: Sequence[Document], window_map: WindowMap) -> float:
+    """Heads are surer on new text than they should be, and then too few cuts are followed."""
+
+    def merit(temperature: float) -> float:
+        trial = replace(model, settings=replace(model.settings, temperature=temperature))
+        predicted = [
+            replace(
+                gold, tree=Analysis(trial, gold.text, edus=gold.edus, window_map=window_map).tree()
+            )
+            for gold in documents
+        ]
+        return sum(f1_scores(evaluate(documents, predicted), "span", "full").values())
+
+    return max(_TEMPERATURES, key=merit)
 
 
 def _fit_confidence(

@@ -9,12 +9,12 @@ from rhetra.document import Document
 from rhetra.errors import InputError
 from rhetra.inference.analysis import Analysis
 from rhetra.inference.model_folder import CARD, MANIFEST, TOKENIZER, write_manifest
-from rhetra.inference.network import Model
+from rhetra.inference.network import Model, RememberingNetwork
 from rhetra.inference.reading import WindowMap
 from rhetra.loading import open_model
 from rhetra.metrics.report import evaluate, f1_scores
 from rhetra.threads import thread_pool, usable_cores
-from rhetra.training.calibration import RememberingNetwork, calibrate
+from rhetra.training.calibration import calibrate
 from rhetra.training.card import describe_data, write_card
 from rhetra.training.graphs import encoder_graph, head_graphs
 from rhetra.training.quantisation import save_encoder, shrink
@@ -56,7 +56,7 @@ def export(run: Run, target: Path) -> dict[str, float]:
 def write_graphs(run: Run, folder: Path) -> None:
     """All that is needed to parse, with decoding's settings still at their defaults."""
     network = run.network.eval()
-    save_encoder(encoder_graph(network), folder)
+    save_encoder(encoder_graph(network), run.sample_windows()[::2], folder)
     for name, graph in head_graphs(network):
         (folder / name).write_bytes(shrink(graph).SerializeToString())
     run.model.tokenizer.save(str(folder / TOKENIZER), pretty=False)

@@ -9,8 +9,9 @@ import onnx
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from rhetra.inference.arrays import Floats
+from rhetra.inference.arrays import Floats, Ints
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER
+from rhetra.training.smoothing import measure_channels
 
 # On x86 without VNNI, products of full 8-bit weights overflow 16-bit sums. With 7 bits they
 # cannot, so every processor gets the same integers.
@@ -41,46 +42,61 @@ def shrink(model: onnx.ModelProto) -> onnx.ModelProto:
     return _rebuilt(model, [*nodes, *model.graph.node], tensors)
 
 
-def save_encoder(model: onnx.ModelProto, folder: Path) -> None:
-    """Write an int8 graph for the CPU and a float one for a GPU, over the same weight files."""
+def save_encoder(model: onnx.ModelProto, samples: Sequence[Ints], folder: Path) -> None:
+    """Write an int8 graph for the CPU and a float one for a GPU, over the same weight files.
+
+    `samples` are some windows of training text.
+    """
     tensors = {tensor.name: tensor for tensor in model.graph.initializer}
+    products = [n for n in model.graph.node if n.op_type == "MatMul" and n.input[1] in tensors]
+    inputs = measure_channels(model, sorted({node.input[0] for node in products}), samples)
     integer_nodes: list[NodeProto] = []
     float_nodes: list[NodeProto] = []
-    for name in ("embeddings.bin", "layers.bin"):
-        (folder / name).write_bytes(b"")
 
-    def store(name: str, file: str, axis: int, limit: int) -> tuple[str, str]:
-        values, scales = _quantise(numpy_helper.to_array(tensors.pop(name)), axis, limit)
-        stored = _external(_tensor(name, "int8", values), folder / file)
-        factors = _tensor(name, "scales", scales[0] if axis == 0 else scales)
-        tensors.update({stored.name: stored, factors.name: factors})
-        return stored.name, factors.name
+    def constant(name: str, part: str, array: NDArray[np.generic], file: str = "") -> str:
+        tensor = _tensor(name, part, array)
+        tensors[tensor.name] = _external(tensor, folder / file) if file else tensor
+        return tensor.name
+
+    def add_product(node: NodeProto) -> None:
+        (source, name), output = node.input, node.output[0]
+        damping, mean = inputs[source]
+        damped = f"{source}.damped"
+        if f"{source}.damping" not in tensors:
+            add(helper.make_node("Mul", [source, constant(source, "damping", damping)], [damped]))
+        weights = numpy_helper.to_array(tensors.pop(name)) / damping[:, None]
+        values, scales = _quantise(weights, axis=0, limit=_MATMUL_LIMIT)
+        stored = constant(name, "int8", values, "layers.bin"), constant(name, "scales", scales[0])
+        # The bias takes back what rounding the weights does to an average input.
+        bias = constant(name, "bias", (mean * damping) @ (weights - values * scales))
+        arguments = [damped, *stored, "", bias]
+        integer_nodes.append(
+            helper.make_node("DynamicQuantizeMatMul", arguments, [output], domain="com.microsoft")
+        )
+        float_nodes.extend(_scaled(*stored, name))
+        float_nodes.append(helper.make_node("MatMul", [damped, name], [f"{output}.rounded"]))
+        float_nodes.append(helper.make_node("Add", [f"{output}.rounded", bias], [output]))
+
+    def add_embedding(node: NodeProto) -> None:
+        name, ids = node.input
+        values, scales = _quantise(numpy_helper.to_array(tensors.pop(name)), 1, _STORAGE_LIMIT)
+        tables = constant(name, "int8", values, "embeddings.bin"), constant(name, "scales", scales)
+        add(*(helper.make_node("Gather", [table, ids], [f"{table}.rows"]) for table in tables))
+        add(*_scaled(f"{tables[0]}.rows", f"{tables[1]}.rows", node.output[0]))
+
+    def add(*nodes: NodeProto) -> None:
+        integer_nodes.extend(nodes)
+        float_nodes.extend(nodes)
 
     for node in model.graph.node:
-        output = node.output[0]
-        if node.op_type == "MatMul" and node.input[1] in tensors:
-            weights = store(node.input[1], "layers.bin", 0, _MATMUL_LIMIT)
-            integer_nodes.append(
-                helper.make_node(
-                    "DynamicQuantizeMatMul",
-                    [node.input[0], *weights],
-                    [output],
-                    domain="com.microsoft",
-                )
-            )
-            float_nodes += [*_scaled(*weights, node.input[1]), node]
+        if node in products:
+            add_product(node)
         elif node.op_type == "Gather" and node.input[0].endswith("word_embeddings.weight"):
-            table = store(node.input[0], "embeddings.bin", 1, _STORAGE_LIMIT)
-            rows = [helper.make_node("Gather", [t, node.input[1]], [f"{t}.rows"]) for t in table]
-            rows += _scaled(rows[0].output[0], rows[1].output[0], output)
-            integer_nodes += rows
-            float_nodes += rows
+            add_embedding(node)
         else:
-            integer_nodes.append(node)
-            float_nodes.append(node)
+            add(node)
     for name, nodes in ((ENCODER, integer_nodes), (FLOAT_ENCODER, float_nodes)):
-        graph = shrink(_rebuilt(model, nodes, [t for t in tensors.values() if not t.external_data]))
-        graph.graph.initializer.extend(t for t in tensors.values() if t.external_data)
+        graph = _rebuilt(model, nodes, tensors.values())
         graph.opset_import.append(helper.make_opsetid("com.microsoft", 1))
         (folder / name).write_bytes(graph.SerializeToString())
 

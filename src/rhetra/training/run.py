@@ -10,6 +10,7 @@ from torch import nn
 
 from rhetra.errors import InputError
 from rhetra.files import write_whole
+from rhetra.inference.arrays import Ints
 from rhetra.inference.network import Label, Model, Settings
 from rhetra.inference.tokens import tokenize
 from rhetra.inference.windows import plan_windows
@@ -22,7 +23,7 @@ from rhetra.training.oracle import Oracle
 from rhetra.training.recipe import Recipe, Stage
 from rhetra.training.structure_objective import StructureObjective
 
-_STANDARDISING_DOCUMENTS = 24
+_SAMPLES = 24
 
 
 class Run:
@@ -47,7 +48,9 @@ class Run:
         self.stages = [stage for stage in recipe.stages if self._parts(stage)]
         finished = [stage for stage in self.stages if self.is_finished(stage)]
         if not finished:
-            self._standardise()
+            self.network.encoder.standardise(
+                [*map(self.network.lower_states, self.sample_windows())]
+            )
         for stage in finished:
             weights = safetensors.torch.load_file(self._weights_file(stage))
             self.network.load_state_dict(weights, strict=False)
@@ -74,6 +77,18 @@ class Run:
         )
         self._save(stage, parts, history)
         checkpoint.unlink()
+
+    def sample_windows(self) -> list[Ints]:
+        """The first window of each of about two dozen training documents."""
+        settings = self.model.settings
+        documents = [document for document in self.data.train if document.edus]
+        samples = []
+        for document in documents[:: max(1, len(documents) // _SAMPLES)]:
+            blocks = find_blocks(document.text)
+            unknown = settings.special_tokens.unknown
+            tokens = tokenize(self.model.tokenizer, document.text, blocks, unknown)
+            samples.append(next(plan_windows(tokens, settings.window, settings.special_tokens)).ids)
+        return samples
 
     def _weights_file(self, stage: Stage) -> Path:
         return self.folder / f"{stage.name}.safetensors"
@@ -115,19 +130,6 @@ class Run:
                 for depth, layer in enumerate(reversed(encoder.tuned))
             ]
         return groups
-
-    def _standardise(self) -> None:
-        settings = self.model.settings
-        documents = [document for document in self.data.train if document.edus]
-        stride = max(1, len(documents) // _STANDARDISING_DOCUMENTS)
-        samples = []
-        for document in documents[::stride]:
-            blocks = find_blocks(document.text)
-            unknown = settings.special_tokens.unknown
-            tokens = tokenize(self.model.tokenizer, document.text, blocks, unknown)
-            window = next(plan_windows(tokens, settings.window, settings.special_tokens))
-            samples.append(self.network.lower_states(window.ids))
-        self.network.encoder.standardise(samples)
 
     def _save(self, stage: Stage, parts: list[nn.Module], history: list[dict[str, float]]) -> None:
         encoder = self.network.encoder

@@ -76,9 +76,8 @@ class CutScorer(nn.Module):
 
     def forward(self, table: Tensor, cuts: Cuts) -> Tensor:
         """Logits [cuts, outputs]."""
-        first, cut, stop, left0, left1, right1, right2, gate0, gate1, gate2 = functional.embedding(
-            cuts.rows, table
-        ).split(1)
+        rows = torch.split(functional.embedding(cuts.rows, table), 1)
+        first, cut, stop, left0, left1, right1, right2, gate0, gate1, gate2 = rows
         left = (left1 - left0) / (gate1 - gate0).clamp(min=0.05)
         right = (right2 - right1) / (gate2 - gate1).clamp(min=0.05)
         hidden = functional.gelu(

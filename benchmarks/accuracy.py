@@ -1,0 +1,103 @@
+"""The installed model's scores on GUM and EDTC, beside the trivial baselines."""
+
+import argparse
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+from targets import Targets
+
+import rhetra
+from rhetra.inference.analysis import Analysis
+from rhetra.inference.model_folder import locate
+from rhetra.inference.network import Model, RememberingNetwork
+from rhetra.loading import open_model
+from rhetra.metrics.confidence import auroc, calibration_error, judge_nodes
+from rhetra.metrics.report import TREE_SCORES, f1_scores
+from rhetra.threads import thread_pool, usable_cores
+
+# Segmentation, Full from raw text, and Full with gold EDUs.
+GUM_TARGETS = {"with paragraphs": (94.5, 42, 47), "no paragraphs": (94, 39.5, 44.5)}
+
+
+def analyse(model: Model, gold: rhetra.Document, text: str, **given: object) -> rhetra.Document:
+    with thread_pool(usable_cores()) as pool:
+        return replace(Analysis(model, text, window_map=pool.map, **given).document(), id=gold.id)
+
+
+def interval(score: rhetra.Score) -> str:
+    return "95%: {:.1f} to {:.1f}".format(*score.interval())
+
+
+def tree_scores(report: rhetra.Report) -> str:
+    figures = " / ".join(f"{f1:.1f}" for f1 in f1_scores(report, *TREE_SCORES).values())
+    return f"S/N/R/F {figures}; {interval(report.full)}"
+
+
+def score_gum(model: Model, gold: list[rhetra.Document], targets: Targets) -> None:
+    for condition, (segmentation, raw_full, gold_full) in GUM_TARGETS.items():
+        # Two spaces for two line breaks, so that gold's offsets still hold.
+        gap = "\n\n" if condition == "with paragraphs" else "  "
+        texts = [(document, document.text.replace("\n\n", gap)) for document in gold]
+        raw = [analyse(model, document, text) for document, text in texts]
+        given = [
+            analyse(model, d, text, edus=[(e.start, e.end) for e in d.edus]) for d, text in texts
+        ]
+        first, second = rhetra.evaluate(gold, raw), rhetra.evaluate(gold, given)
+        name = f"GUM, {condition}:"
+        units = first.segmentation
+        targets.at_least(f"{name} segmentation", units.f1, segmentation, interval(units))
+        targets.at_least(f"{name} Full, raw text", first.full.f1, raw_full, tree_scores(first))
+        targets.at_least(f"{name} Full, gold EDUs", second.full.f1, gold_full, tree_scores(second))
+        for source, predicted in (("raw text", raw), ("gold EDUs", given)):
+            nodes = [
+                node for pair in zip(gold, predicted, strict=True) for node in judge_nodes(*pair)
+            ]
+            targets.at_least(
+                f"{name} confidence AUROC, {source}", auroc(nodes), 0.75, "chance: 0.5"
+            )
+            targets.at_most(f"{name} calibration error, {source}", calibration_error(nodes), 0.06)
+        if condition == "with paragraphs":
+            for level, size, *_, full in rhetra.analyze(gold, raw, "level").rows:
+                targets.note(f"{name} Full, raw, {level}", full, f"{size} gold nodes")
+    trivial = rhetra.evaluate(gold, rhetra.baseline(gold))
+    targets.note("GUM baseline: right-branching, gold EDUs", trivial.full.f1, tree_scores(trivial))
+    sentences = [rhetra.Document(id=d.id, text=d.text, edus=d.sentences) for d in gold]
+    targets.note(
+        "GUM baseline: an EDU a gold sentence", rhetra.evaluate(gold, sentences).segmentation.f1
+    )
+
+
+def score_edtc(model: Model, gold: list[rhetra.Document], name: str, targets: Targets) -> None:
+    ours = rhetra.evaluate(gold, [analyse(model, d, d.text, sentences=d.sentences) for d in gold])
+    trivial = rhetra.evaluate(gold, rhetra.baseline(gold))
+    for measure, target in (("link", 70), ("chain", 28)):
+        score = getattr(ours, measure)
+        note = f"{interval(score)}; next sentence: {getattr(trivial, measure).f1:.1f}"
+        if name == "EDTC":
+            targets.at_least(f"{name}: {measure} F1", score.f1, target, note)
+        else:
+            targets.note(f"{name}: {measure} F1", score.f1, note)
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("gum", type=Path)
+    arguments.add_argument("edtc", type=Path)
+    arguments.add_argument("--split", default="test", help="the targets are for test")
+    arguments.add_argument("--model", default="default")
+    options = arguments.parse_args()
+    warnings.simplefilter("ignore", rhetra.RhetraWarning)
+    # The parser's own pipeline; remembering only spares encoding one text twice.
+    model = open_model(locate(options.model, None))
+    model = replace(model, network=RememberingNetwork(model.network))
+    targets = Targets()
+    score_gum(model, rhetra.read(options.gum, split=options.split), targets)
+    score_edtc(model, rhetra.read(options.edtc, split=options.split), "EDTC", targets)
+    for revision in options.edtc.glob(f"{options.split}_v2*.tsv"):
+        score_edtc(model, rhetra.read(revision), "EDTC, revised", targets)
+    targets.finish()
+
+
+if __name__ == "__main__":
+    main()
