@@ -28,7 +28,7 @@ model: .venv/installed
 benchmarks: .venv/installed
 	$(DEV)/pip install -q -c constraints.txt -r benchmarks/requirements.txt
 	@missed=0; for benchmark in 'accuracy.py $(GUM) $(EDTC)' 'speed.py $(GUM)' footprint.py \
-		'scaling.py $(GUM)' 'reading.py $(GUM)'; do \
+		'scaling.py $(GUM)' 'reading.py $(GUM)' 'applications.py $(GUM)'; do \
 		$(DEV)/python benchmarks/$$benchmark || missed=1; done; exit $$missed
 
 .venv-demo/installed: pyproject.toml

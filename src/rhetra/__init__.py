@@ -3,6 +3,8 @@
 The names in `__all__` are public; the modules under `rhetra` are not.
 """
 
+from rhetra.applications.chunks import Chunk, chunk
+from rhetra.applications.summaries import summarize
 from rhetra.document import Chain, Document, Link
 from rhetra.errors import Error, FormatError, InputError, ModelError, RhetraWarning
 from rhetra.formats.corpora import read
@@ -23,6 +25,7 @@ from rhetra.version import __version__
 
 __all__ = [
     "Chain",
+    "Chunk",
     "Comparison",
     "Dependency",
     "Document",
@@ -45,6 +48,7 @@ __all__ = [
     "add_sentences",
     "analyze",
     "baseline",
+    "chunk",
     "coarse_classes",
     "compare",
     "dependencies",
@@ -55,6 +59,7 @@ __all__ = [
     "over_sentences",
     "read",
     "relabel",
+    "summarize",
     "to_dict",
     "write",
 ]

@@ -51,6 +51,16 @@ def dependencies(tree: Tree) -> tuple[Dependency, ...]:
     return tuple(found)
 
 
+def clauses(tree: Tree) -> list[list[int]]:
+    """For each EDU, all the parts of its clause: itself, and what `same-unit` joins it to."""
+    parts: list[list[int]] = []
+    for index, link in enumerate(dependencies(tree)):
+        continues = link.multinuclear and (link.relation or "").lower() == "same-unit"
+        parts.append(parts[link.head] if continues and link.head is not None else [])
+        parts[index].append(index)
+    return parts
+
+
 def relations_of(documents: Sequence[Document]) -> list[str]:
     """The relation of every inner node and secondary edge."""
     rows = [row for d in documents if d.tree is not None for row in inner_rows(d.tree)]

@@ -66,11 +66,12 @@ def ready_for(format: Format, document: Document) -> Document:
 def write(documents: Documents, path: str | os.PathLike[str], *, format: str | None = None) -> None:
     """Write a document, or several, to a file or a folder.
 
-    The suffix, or `format`, picks the format. A path with no suffix is a folder, which gets a
-    file a document. One warning lists what the format could not hold.
+    The suffix, or `format`, picks the format. A folder gets a file a document; for a list, a
+    new path with no suffix is one. One warning lists what the format could not hold.
     """
     target = Path(path)
-    to_folder = is_folder(target) or os.fspath(path).endswith(("/", os.sep))
+    to_folder = target.is_dir() if isinstance(documents, Document) else is_folder(target)
+    to_folder |= os.fspath(path).endswith(("/", os.sep))
     if to_folder and format is None:
         raise FormatError(
             f"{target}: for a folder, give format= as one of {', '.join(FORMATS)}; for a file, "

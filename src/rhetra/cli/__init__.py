@@ -5,13 +5,26 @@ from typing import Annotated
 
 import typer
 
-from rhetra.cli import console, convert, demo, evaluate, export, parse, stats, train
+from rhetra.cli import (
+    chunk,
+    console,
+    convert,
+    demo,
+    evaluate,
+    export,
+    parse,
+    stats,
+    summarize,
+    train,
+)
 from rhetra.errors import Error
 from rhetra.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(parse.parse)
 app.command()(demo.demo)
+app.command()(chunk.chunk)
+app.command()(summarize.summarize)
 app.command()(convert.convert)
 app.command("eval")(evaluate.evaluate)
 app.command()(stats.stats)

@@ -1,12 +1,15 @@
 """Results go to standard output; errors, warnings and progress go to standard error."""
 
 import io
+import math
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+import typer
 from rich.console import Console
 from rich.text import Text
 
@@ -32,6 +35,21 @@ def results(piped_width: int = _PIPED_WIDTH) -> Console:
 
 def report_error(error: object) -> None:
     messages.print(Text.assemble(("error: ", "bold red"), harmless(str(error))))
+
+
+class Failures:
+    """Inputs that failed. Each is reported at once, the others go on, and the exit status is 1."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def report(self, error: object) -> None:
+        self.count += 1
+        report_error(error)
+
+    def exit_if_any(self) -> None:
+        if self.count:
+            raise typer.Exit(1)
 
 
 def print_table(table: Table) -> None:
@@ -65,12 +83,34 @@ def for_a_command() -> Iterator[None]:
 
 
 class Bar:
-    """A progress bar with the time left, shown on a terminal if the work `is_long`."""
+    """A progress bar with the time left, on a terminal, once the total is over `long_from`."""
 
-    def __init__(self, description: str, total: float, is_long: bool = True) -> None:
-        self._total = total
+    def __init__(self, description: str, total: float, long_from: float = 0) -> None:
+        self._description, self._long_from = description, long_from
+        self._done, self._total = 0.0, total
         self._progress: Progress | None = None
-        if is_long and messages.is_terminal:
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> "Bar":
+        self.advance(0)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._long_from = math.inf  # a worker that is still running must not start it again
+        if self._progress is not None:
+            self._progress.stop()
+
+    def advance(self, amount: float = 1) -> None:
+        with self._lock:
+            self.move_to(self._done + amount, self._total)
+
+    def grow(self, amount: float) -> None:
+        with self._lock:
+            self.move_to(self._done, self._total + amount)
+
+    def move_to(self, done: float, total: float) -> None:
+        self._done, self._total = done, total
+        if self._progress is None and total > self._long_from and messages.is_terminal:
             from rich import progress
 
             self._progress = progress.Progress(
@@ -80,38 +120,18 @@ class Bar:
                 refresh_per_second=4,
                 speed_estimate_period=300,
             )
-            self._task = self._progress.add_task(description, total=total)
-
-    def __enter__(self) -> "Bar":
-        if self._progress is not None:
+            self._task = self._progress.add_task(self._description, total=total)
             self._progress.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._progress is not None:
-            self._progress.stop()
-
-    def advance(self, amount: float = 1) -> None:
-        if self._progress is not None:
-            self._progress.advance(self._task, amount)
-
-    def move_to(self, done: float, total: float) -> None:
         if self._progress is not None:
             self._progress.update(self._task, completed=done, total=total)
-
-    def grow(self, amount: float) -> None:
-        self._total += amount
-        if self._progress is not None:
-            self._progress.update(self._task, total=self._total)
 
     @contextmanager
     def aside(self) -> Iterator[None]:
         """Make room for results, where they go to the same terminal."""
-        if not sys.stdout.isatty():
+        if self._progress is None or not sys.stdout.isatty():
             yield
             return
-        self.__exit__()
-        try:
-            yield
-        finally:
-            self.__enter__()
+        self._progress.stop()
+        yield
+        sys.stdout.flush()
+        self._progress.start()

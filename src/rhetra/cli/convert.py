@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from rhetra.cli import options
-from rhetra.cli.console import Bar, WrongCallError
+from rhetra.cli.console import Bar, Failures, WrongCallError
 from rhetra.cli.outputs import DRAWING, Output, Result, place_of
 from rhetra.document import Document
 from rhetra.errors import FormatError, InputError
@@ -54,7 +54,8 @@ def convert(
     if input_format is not None and input_format.lower() not in FORMATS:
         raise WrongCallError(f"--from {input_format} is unknown; use one of {', '.join(FORMATS)}.")
     entries = find_entries(source, split, input_format)
-    destination = Output(target, format, [entry.path for entry in entries])
+    failures = Failures()
+    destination = Output(target, format, [entry.path for entry in entries], failures)
     if len(entries) > 1:
         destination.expect_several()
     names = None if mapping is None else _read_mapping(mapping)
@@ -70,17 +71,16 @@ def convert(
             try:
                 documents = [changed(document) for document in entry.read()]
             except (FormatError, InputError) as error:
-                destination.fail(error)
+                failures.report(error)
                 documents = []
             for document in documents:
                 place = place_of(document, entry.path, entry.folder, len(documents) == 1)
                 yield Result(document, str(entry.path), place)
             bar.advance()
 
-    with Bar("Converting", len(entries), is_long=len(entries) > 10) as bar:
+    with Bar("Converting", len(entries), long_from=10) as bar:
         destination.write(results(bar), bar)
-    if destination.failures:
-        raise typer.Exit(1)
+    failures.exit_if_any()
 
 
 def _read_mapping(path: Path) -> dict[str, str]:

@@ -10,6 +10,11 @@ from rhetra.loading import MAX_LENGTH, load
 from rhetra.parser import Parser
 from rhetra.text.layout import ParagraphMode
 
+Paths = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[PATH]...", help="Files or folders; - or nothing is standard input."),
+]
+MaxLength = Annotated[int, typer.Option(min=1, help="The most characters in a text.")]
 Model = Annotated[
     str | None,
     typer.Option(

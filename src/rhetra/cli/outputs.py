@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rhetra.cli import console
-from rhetra.cli.console import Bar, WrongCallError
+from rhetra.cli.console import Bar, Failures, WrongCallError
 from rhetra.document import Document
 from rhetra.errors import FormatError, InputError
 from rhetra.files import open_whole, write_whole
@@ -31,8 +31,10 @@ class Result(NamedTuple):
 class Output:
     """Checks the destination when it is made, before any work is done."""
 
-    def __init__(self, target: str | None, format: str | None, inputs: Sequence[Path]) -> None:
-        self.failures = 0
+    def __init__(
+        self, target: str | None, format: str | None, inputs: Sequence[Path], failures: Failures
+    ) -> None:
+        self._failures = failures
         self._path = None if target in (None, "-") else Path(str(target))
         self._is_folder = self._path is not None and (
             is_folder(self._path) or str(target).endswith(("/", os.sep))
@@ -49,11 +51,6 @@ class Output:
     def expect_several(self) -> None:
         if self._format is not None and not self._format.holds_many and not self._is_folder:
             raise WrongCallError(several_in_one_file(self._path or "Standard output", self._format))
-
-    def fail(self, error: object) -> None:
-        """Report one input that failed; the others go on."""
-        self.failures += 1
-        console.report_error(error)
 
     def write(self, results: Iterable[Result], bar: Bar) -> None:
         if self._format is None:
@@ -91,7 +88,9 @@ class Output:
         for result in results:
             path = names.claim(result.place.name, self._path / result.place.parent)
             if _identity(path) in self._inputs:
-                self.fail(f"{path} is an input, and is not overwritten; choose another folder.")
+                self._failures.report(
+                    f"{path} is an input, and is not overwritten; choose another folder."
+                )
             elif (data := self._encoded(result, writer)) is not None:
                 write_whole(path, writer.format.header.encode() + data)
 
@@ -116,7 +115,7 @@ class Output:
         try:
             return writer.encode(ready_for(writer.format, result.document))
         except (FormatError, InputError) as error:
-            self.fail(f"{result.source}: {error}")
+            self._failures.report(f"{result.source}: {error}")
             return None
 
 

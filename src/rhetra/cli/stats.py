@@ -23,18 +23,18 @@ def stats(
     splits = splits_of(entries)
     parts: dict[str, list[Document]] = {name: [] for name in splits if len(splits) > 1}
     parts["all"] = []
-    has_failed = False
-    with console.Bar("Reading", len(entries), is_long=len(entries) > 10) as bar:
+    failures = console.Failures()
+    with console.Bar("Reading", len(entries), long_from=10) as bar:
         for entry in entries:
             try:
                 documents = entry.read()
             except (FormatError, InputError) as error:
-                console.report_error(error)
-                documents, has_failed = [], True
+                failures.report(error)
+                documents = []
             for name in parts.keys() & {entry.split, "all"}:
                 parts[name] += documents
             bar.advance()
-    tables = corpus_tables(parts) if parts["all"] or not has_failed else {}
+    tables = corpus_tables(parts) if parts["all"] or not failures.count else {}
     if as_json:
         by_part = {
             part: {name: {row[0]: row[column] for row in t.rows} for name, t in tables.items()}
@@ -44,5 +44,4 @@ def stats(
     else:
         for table in tables.values():
             console.print_table(table)
-    if has_failed:
-        raise typer.Exit(1)
+    failures.exit_if_any()

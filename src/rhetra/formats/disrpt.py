@@ -8,7 +8,7 @@ from itertools import groupby
 from rhetra.document import UNIT_LAYERS, Document
 from rhetra.formats.assembly import one_line, paragraph_starts
 from rhetra.span import Span
-from rhetra.transforms import dependencies
+from rhetra.transforms import clauses, dependencies
 
 RELS_HEADER = (
     "doc\tunit1_toks\tunit2_toks\tunit1_txt\tunit2_txt\tu1_raw\tu2_raw\ts1_toks\ts2_toks\t"
@@ -116,12 +116,7 @@ def write_rels(document: Document) -> str:
 
 def _related_units(document: Document) -> Iterator[tuple[list[int], list[int], str]]:
     assert document.tree is not None
-    links = dependencies(document.tree)
-    units: list[list[int]] = []
-    for index, link in enumerate(links):
-        continues = link.multinuclear and (link.relation or "").lower() == "same-unit"
-        units.append(units[link.head] if continues and link.head is not None else [])
-        units[index].append(index)
-    for index, link in enumerate(links):
+    units = clauses(document.tree)
+    for index, link in enumerate(dependencies(document.tree)):
         if link.head is not None and units[index][0] == index:
             yield units[index], units[link.head], link.relation or ""

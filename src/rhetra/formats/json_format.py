@@ -102,18 +102,18 @@ def write_json(document: Document) -> str:
     for key, value in to_dict(document).items():
         if isinstance(value, list) and value:
             parts.append(
-                f' "{key}": [\n' + ",\n".join(f"  {_dump(item)}" for item in value) + "\n ]"
+                f' "{key}": [\n' + ",\n".join(f"  {dump_json(item)}" for item in value) + "\n ]"
             )
         else:
-            parts.append(f' "{key}": {_dump(value)}')
+            parts.append(f' "{key}": {dump_json(value)}')
     return "{\n" + ",\n".join(parts) + "\n}\n"
 
 
 def write_jsonl(document: Document) -> str:
-    return _dump(to_dict(document)) + "\n"
+    return dump_json(to_dict(document)) + "\n"
 
 
-def _dump(value: object) -> str:
+def dump_json(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, default=str)
     return _ESCAPED.sub(lambda match: f"\\u{ord(match.group()):04x}", text)
 

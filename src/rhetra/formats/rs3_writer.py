@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import count
-from xml.sax.saxutils import escape
 
 from rhetra.document import Document
 from rhetra.formats.assembly import flat_form, paragraph_starts, roots
@@ -14,7 +13,8 @@ from rhetra.relations import GUM_GLOSSES, GUM_MULTINUCLEAR
 from rhetra.signals import SecondaryEdge
 from rhetra.tree import inner_rows
 
-_IN_ATTRIBUTES = {'"': "&quot;", "\n": "&#10;", "\t": "&#9;", "\r": "&#13;"}
+_IN_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
+_IN_ATTRIBUTES = _IN_TEXT | str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 Pointer = dict[str, object]
 
 
@@ -106,7 +106,7 @@ def _segments(document: Document, pointers: dict[int, Pointer]) -> Iterator[str]
     for id, edu in enumerate(document.edus or (), start=1):
         opening = _tag("segment", id=id, **pointers.get(id, {})).removesuffix("/>")
         blank_line = "\n\n" if edu.start in new_paragraphs else ""
-        text = escape(edu.text, {"\r": "&#13;"})
+        text = edu.text.translate(_IN_TEXT)
         yield f"{opening}>{blank_line}{text}</segment>"
 
 
@@ -148,7 +148,7 @@ def _signals(document: Document, ids: dict[range, int]) -> Iterator[str]:
 
 
 def _tag(tag: str, /, **attributes: object) -> str:
-    pairs = (f'{key}="{escape(str(value), _IN_ATTRIBUTES)}"' for key, value in attributes.items())
+    pairs = (f'{key}="{str(value).translate(_IN_ATTRIBUTES)}"' for key, value in attributes.items())
     return f"<{tag} {' '.join(pairs)}/>"
 
 

@@ -86,7 +86,7 @@ def is_folder(path: Path) -> bool:
 
 def several_in_one_file(path: Path | str, format: Format) -> str:
     many = ", ".join(f".{name}" for name, other in FORMATS.items() if other.holds_many)
-    return f"{path}: .{format.name} holds one document; write several to a folder, or as {many}."
+    return f"{path}: .{format.name} holds one document; write several to a folder/, or as {many}."
 
 
 def write_folder(documents: Iterable[Document], folder: Path, writer: Writer) -> None:

@@ -5,7 +5,6 @@ import html.entities
 import re
 from dataclasses import dataclass
 from xml.parsers import expat
-from xml.sax.saxutils import escape
 
 from rhetra.formats.source import Source
 
@@ -50,7 +49,7 @@ def read_elements(source: Source) -> list[Element]:
 def _repaired(text: str) -> str:
     def ampersand(match: re.Match[str]) -> str:
         is_html_entity = match.group(1) in html.entities.html5
-        return escape(html.unescape(match.group()) if is_html_entity else match.group())
+        return html.escape(html.unescape(match.group()) if is_html_entity else match.group())
 
     text = NOT_IN_XML.sub(lambda match: " " if match.group().isspace() else "\ufffd", text)
     text = _BARE_AMPERSAND.sub(ampersand, text)

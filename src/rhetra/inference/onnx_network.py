@@ -63,6 +63,8 @@ class Graph:
         options.intra_op_num_threads = self._threads
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # a pattern is kept for each input length
+        # An arena never shrinks, and the heads' buffers grow with the text.
+        options.enable_cpu_mem_arena = self._path.name in (ENCODER, FLOAT_ENCODER)
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
             session = onnxruntime.InferenceSession(str(self._path), options, [self._provider])

@@ -19,7 +19,7 @@ _ABBREVIATION = re.compile(
 _NUMBER_SIGN = re.compile(r"(?<![\w.])(?:Nos?|Art)\. $")
 _GOES_ON = re.compile(r"[a-z\d,;&]|[(\[]\d")
 _ADDRESS = re.compile(r"://|www\.|\w@\w")
-_TRAILING = re.compile(r"[.,;:!?)\]}%。、]+(?: |$)")
+_TRAILING = re.compile(r"[.,;:!?)\]}%]{1,40}(?: |$)|[。、]")
 _LOOK_BACK = 24
 
 

@@ -1,0 +1,1 @@
+"""What people do with a parse: chunks for retrieval, and summaries."""

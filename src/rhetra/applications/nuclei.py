@@ -1,0 +1,31 @@
+"""Which EDUs are one clause, and which clauses rest on which."""
+
+from rhetra.document import Document, name_of
+from rhetra.errors import InputError
+from rhetra.span import Span
+from rhetra.transforms import clauses, dependencies
+
+
+def parsed_edus(document: Document, function: str) -> tuple[Span, ...]:
+    if not isinstance(document, Document):
+        raise InputError(
+            f"{function} takes a Document, not a {type(document).__name__}; parse the text first, "
+            "with rhetra.load()(text)."
+        )
+    if document.edus is None:
+        raise InputError(f"The document {name_of(document)} has no EDUs; parse its text first.")
+    return document.edus
+
+
+def governing_nuclei(document: Document) -> list[list[int]]:
+    """For each EDU, the clause that it is a satellite of. A list's members share the list's."""
+    if document.tree is None:
+        return [[] for _ in document.edus or ()]
+    links, parts = dependencies(document.tree), clauses(document.tree)
+    nuclei: list[list[int]] = []
+    for link in links:
+        if link.head is None:
+            nuclei.append([])
+        else:  # a later member's head comes before it
+            nuclei.append(nuclei[link.head] if link.multinuclear else parts[link.head])
+    return nuclei

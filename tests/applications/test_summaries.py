@@ -1,0 +1,51 @@
+from dataclasses import replace
+
+from hypothesis import given
+from hypothesis import strategies as st
+from support import make, texts, treebank_documents
+
+import rhetra
+from rhetra import Link
+
+EDUS = [
+    "When the spring came,",
+    "the old dam,",
+    "which nobody had checked,",
+    "gave way at last.",
+    "The mill was flooded.",
+    "Its owner is now suing.",
+]
+ROWS = [
+    (0, 6, "NS", "result"),
+    (0, 4, "SN", "circumstance"),
+    (1, 4, "NN", "same-unit"),
+    (1, 3, "NS", "attribute"),
+    (4, 6, "NS", "result"),
+]
+DOCUMENT = make(EDUS, ROWS)
+
+
+def test_the_nucleus_comes_first_and_a_split_clause_stays_together():
+    assert texts(rhetra.summarize(DOCUMENT, 7)) == ["the old dam,", "gave way at last."]
+    assert "the old dam," not in texts(rhetra.summarize(DOCUMENT, 6))
+    assert texts(rhetra.summarize(DOCUMENT, 99)) == EDUS
+
+
+def test_chains_can_be_covered():
+    document = replace(DOCUMENT, sentences=DOCUMENT.edus, links=(Link(4, 5),))
+    assert EDUS[4] not in texts(rhetra.summarize(document, 11))
+    assert EDUS[4] in texts(rhetra.summarize(document, 11, cover_chains=True))
+
+
+@given(treebank_documents(st.integers(1, 9).map(lambda n: " ".join("a" * n))), st.integers(0, 40))
+def test_a_summary_is_edus_in_order_within_the_budget(document, max_words):
+    spans = rhetra.summarize(document, max_words)
+    assert spans == [edu for edu in document.edus if edu in spans]
+    assert sum(len(span.text.split()) for span in spans) <= max_words
+    assert bool(spans) == any(len(edu.text.split()) <= max_words for edu in document.edus)
+
+
+def test_the_command_marks_what_it_leaves_out(command, tiny_model, tmp_path):
+    rhetra.write(DOCUMENT, tmp_path / "dam.rs3")
+    done = command("summarize", tmp_path / "dam.rs3", "--max-words", 7, "-m", tiny_model.folder)
+    assert done.out == "the old dam, … gave way at last.\n"
