@@ -105,10 +105,10 @@ def test_a_damaged_file_raises_nothing_but_format_error(folder, name, data):
 def test_files_as_people_save_them_read_the_same(tmp_path, name):
     clean = round_trip(SAMPLE, tmp_path / f"sample.{name}")
     text = (tmp_path / f"sample.{name}").read_text()
-    for encoding in ("utf-8-sig", "utf-16", "cp1252"):
+    for encoding, line_end in (("utf-8-sig", "\r"), ("utf-16", "\r\n"), ("cp1252", "\r\n")):
         path = tmp_path / encoding / f"sample.{name.upper()}"
         path.parent.mkdir()
-        path.write_bytes(f"\n{text}\n\n".replace("\n", "\r\n").encode(encoding))
+        path.write_bytes(f"\n{text}\n\n".replace("\n", line_end).encode(encoding))
         assert rhetra.read(path.parent) == [clean]
 
 

@@ -90,7 +90,8 @@ def test_edtc_is_read_with_written_or_real_tabs(tmp_path):
     assert text.startswith('a\n0 <TAB> 1 <TAB> Ice "formed".\n1 <TAB> -1 <TAB> It held.\n')
     tabs = text.replace(" <TAB> ", "\t")
     spreadsheet = tabs.replace('Ice "formed".', '"Ice ""formed""."').replace("a\n", "a\t\t\n\t\t\n")
-    for variant in (text, tabs, spreadsheet):
+    one_column = "\n".join('"' + line.replace('"', '""') + '"\t' for line in text.split("\n"))
+    for variant in (text, tabs, spreadsheet, one_column):
         assert rhetra.read(saved(tmp_path, "links.tsv", variant)) == documents
     with pytest.warns(RhetraWarning, match="line 3: the link to sentence 1 is not forward"):
         assert (

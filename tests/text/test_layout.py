@@ -107,7 +107,7 @@ def test_the_modes_override_the_guess():
 
 
 def test_invisible_characters_and_inline_marks_are_hidden():
-    text = "\ufeffThe **ﬁrst**\u00a0gla\u00adze\u200b, see [the cafe\u0301’s `menu`](http://a.example/b_c)."
+    text = "\ufeff\x1b[1mThe **ﬁrst**\u00a0gla\u00adze\u200b, see [the cafe\u0301’s `menu`](http://a.example/b_c)."
     assert seen(text) == ["The first glaze, see the café's menu."]
 
 

@@ -62,7 +62,9 @@ def read_conllu(source: Source, has_sentences: bool = True) -> Iterator[Document
     """Documents with raw text: `SpaceAfter=No` is honoured, and `# newpar` is a blank line."""
     builder = _Builder(source.stem)
     last_part, space_after_parts = 0, True
+    ends_in_comment = False
     for number, line in source.lines():
+        ends_in_comment = line.startswith("#") if line.strip() else ends_in_comment
         if new_document := _NEW_DOCUMENT.match(line.strip()):
             if builder.pieces:
                 yield builder.build(has_sentences)
@@ -90,7 +92,7 @@ def read_conllu(source: Source, has_sentences: bool = True) -> Iterator[Document
                 if int(word_id.group(1)) <= last_part:
                     space_after = space_after_parts and int(word_id.group(1)) == last_part
                 builder.add(columns[1].strip(), space_after)
-    if not builder.pieces or source.text.rstrip().rpartition("\n")[2].startswith("#"):
+    if not builder.pieces or ends_in_comment:
         raise source.error(
             source.line_at(len(source.text)), "words should follow here; is the file cut short?"
         )

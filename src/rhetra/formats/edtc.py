@@ -11,7 +11,7 @@ from rhetra.formats.source import Source
 _SEPARATOR = r"(?: *<TAB> *| *\t *)"
 _SENTENCE = re.compile(rf"\s*(\d{{1,9}}){_SEPARATOR}(-1|\d{{1,9}}){_SEPARATOR}\s*(\S.*)", re.DOTALL)
 _BROKEN_SENTENCE = re.compile(r"<TAB>|\S\s*\t\s*\S")
-_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*""(?:[^"]|"")*)"')
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 
 
 class _Sentence(NamedTuple):
@@ -24,7 +24,8 @@ def read_edtc(source: Source) -> Iterator[Document]:
     name: str | None = None
     sentences: list[_Sentence] = []
     name_line = 0
-    for number, line in source.lines():
+    for number, saved_line in source.lines():
+        line = _unquoted(saved_line)
         if match := _SENTENCE.fullmatch(line):
             if int(match.group(1)) != len(sentences):
                 raise source.error(
@@ -32,7 +33,7 @@ def read_edtc(source: Source) -> Iterator[Document]:
                     f"this is sentence {match.group(1)}, but {len(sentences)} comes next; number "
                     "each document's sentences from 0, under a line with its name.",
                 )
-            sentences.append(_Sentence(number, int(match.group(2)), _cell(match.group(3), line)))
+            sentences.append(_Sentence(number, int(match.group(2)), match.group(3).strip()))
         elif _BROKEN_SENTENCE.search(line):
             raise source.error(
                 f"line {number}",
@@ -45,10 +46,14 @@ def read_edtc(source: Source) -> Iterator[Document]:
     yield _document(source, name, name_line, sentences)
 
 
-def _cell(text: str, line: str) -> str:
-    """A spreadsheet wraps a cell that has quotation marks in more of them."""
-    quoted = _QUOTED_CELL.fullmatch(text.strip()) if "<TAB>" not in line else None
-    return (quoted.group(1).replace('""', '"') if quoted else text).strip()
+def _unquoted(line: str) -> str:
+    """A spreadsheet quotes every cell, or those with quotation marks, which it then doubles."""
+    cells = []
+    for cell in line.split("\t"):
+        quoted = _QUOTED_CELL.fullmatch(cell)
+        is_wrapped = quoted and (line.startswith('"') or '""' in quoted.group(1))
+        cells.append(cell[1:-1].replace('""', '"') if is_wrapped else cell)
+    return "\t".join(cells)
 
 
 def _document(

@@ -19,6 +19,7 @@ _INLINE_MARKS = (
     re.compile(r"(!?\[)[^\[\]]{1,300}(\]\([^()\s]{1,2000}\))"),
     re.compile(r"(?<![\w*])(\*{1,3})(?=[^\s*])[^*]{1,500}(?<=\S)(\1)(?![\w*])"),
     re.compile(r"(?<!\w)(_{1,3})(?=[^\s_])[^_]{1,500}(?<=\S)(\1)(?!\w)"),
+    re.compile(r"(\x1b\[)([\d;]{0,30}m)"),  # a terminal's colours, in text that was piped in
     re.compile(r"(?<!`)(`)[^`]{1,300}(`)(?!`)"),
 )
 # Wrapping may break a line after a hyphen, so a space there must make no difference.
