@@ -1,0 +1,1 @@
+"""What runs on FastAPI: the HTTP service and the annotation tool."""
