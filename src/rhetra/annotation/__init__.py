@@ -1,0 +1,1 @@
+"""Projects for annotating topic chains in two steps: a machine proposes, and people decide."""

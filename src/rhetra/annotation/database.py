@@ -1,0 +1,127 @@
+"""A project's SQLite file: its tables, its version, and transactions that reach the disk."""
+
+import os
+import sqlite3
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from rhetra.errors import Error, FormatError, InputError
+
+VERSION = 1
+_APPLICATION = int.from_bytes(b"RHTA", "big")
+_SECONDS_TO_WAIT = 20
+_TABLES = f"""
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {VERSION};
+CREATE TABLE documents (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    size INTEGER NOT NULL,  -- in sentences
+    opening TEXT NOT NULL,
+    proposer TEXT NOT NULL,
+    json TEXT NOT NULL  -- Rhetra's JSON, whose links are the proposals
+);
+CREATE TABLE annotators (
+    name TEXT PRIMARY KEY,
+    key TEXT NOT NULL  -- the secret part of their page's address
+);
+CREATE TABLE sentences (
+    annotator TEXT NOT NULL REFERENCES annotators,
+    document INTEGER NOT NULL REFERENCES documents,
+    sentence INTEGER NOT NULL,
+    target INTEGER,  -- -1 is no link, and NULL is not decided yet
+    topics TEXT NOT NULL,  -- JSON
+    PRIMARY KEY (annotator, document, sentence)
+);
+CREATE TABLE edits (
+    number INTEGER PRIMARY KEY,
+    annotator TEXT NOT NULL REFERENCES annotators,
+    document INTEGER NOT NULL REFERENCES documents,
+    id TEXT NOT NULL,
+    time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    json TEXT NOT NULL,
+    UNIQUE (annotator, document, id)
+);
+"""
+
+
+class StorageError(Error):
+    """The project's file cannot be read or written now. Nothing in it was changed."""
+
+
+def is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return stream.read(16) == b"SQLite format 3\0"
+
+
+def create(path: Path) -> None:
+    """Make an empty project, whole or not at all, unless another process is first."""
+    partial = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(partial)) as connection:
+            connection.executescript(f"BEGIN; {_TABLES} COMMIT;")
+        try:
+            os.link(partial, path)  # unlike renaming, this never replaces a file
+        except OSError:
+            if not path.exists():  # the file system has no hard links
+                partial.rename(path)
+    except (OSError, sqlite3.Error) as error:
+        reason = getattr(error, "strerror", error)
+        raise InputError(f"{path}: cannot be written ({reason}); choose another place.") from None
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def check(path: Path) -> None:
+    if not path.exists():
+        raise InputError(
+            f"{path}: no such project. To start one, name its texts: rhetra annotate {path} TEXTS"
+        )
+    application = version = None
+    if is_database(path):
+        with transaction(path) as connection:
+            (application,) = connection.execute("PRAGMA application_id").fetchone()
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if application != _APPLICATION:
+        raise FormatError(
+            f"{path} is not an annotation project. To annotate texts, name a new file for the "
+            f"project first: rhetra annotate project.db {path}"
+        )
+    if version != VERSION:
+        raise FormatError(
+            f"{path} is a project of version {version}, but this Rhetra reads version {VERSION}; "
+            "upgrade Rhetra."
+        )
+
+
+@contextmanager
+def transaction(path: Path, *, writes: bool = False) -> Iterator[sqlite3.Connection]:
+    """What the block wrote is on disk when it ends; after an error, none of it is.
+
+    A connection for each lets threads and processes share the file. The journal is SQLite's
+    default and not WAL, so that a project at rest is one file, which can be copied.
+    """
+    address = f"{path.absolute().as_uri()}?mode=rw"  # never make a new file for one that was moved
+    try:
+        with closing(
+            sqlite3.connect(address, _SECONDS_TO_WAIT, isolation_level=None, uri=True)
+        ) as connection:
+            connection.executescript(
+                "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
+            )
+            connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            yield connection
+            connection.execute("COMMIT")
+    except sqlite3.OperationalError as error:
+        raise StorageError(
+            f"{path}: {error}. See that the file is there, that it and its folder can be written, "
+            "that the disk has room, and that no other program holds it."
+        ) from None
+    except sqlite3.DatabaseError as error:
+        raise StorageError(f"{path} is damaged ({error}); restore it from a copy.") from None

@@ -1,0 +1,111 @@
+"""Step one: a text's sentences, and the links that a machine proposes between them."""
+
+import warnings
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from rhetra.document import Document, Link, name_of
+from rhetra.errors import InputError, ModelError, RhetraWarning
+from rhetra.inference.analysis import Analysis
+from rhetra.inference.arrays import Floats
+from rhetra.inference.model_folder import locate
+from rhetra.inference.network import Model
+from rhetra.loading import MAX_LENGTH, open_model
+from rhetra.text.language import is_plainly_not_english
+from rhetra.threads import thread_pool, usable_cores
+
+Method = Literal["parser", "similarity", "file", "none"]
+# Both were chosen on EDTC's dev set, for the bundled model; see benchmarks/proposals.py.
+THRESHOLD = 0.2
+_REACH = 3
+
+
+class Proposer:
+    def __init__(
+        self, method: Method, model: str | None = None, threshold: float | None = None
+    ) -> None:
+        self.method = method
+        self._model_name = model or "default"
+        self._threshold = THRESHOLD if threshold is None else threshold
+
+    def __str__(self) -> str:
+        above = f" above {self._threshold:g}" if self.method == "similarity" else ""
+        return f"{self.method}{above}"
+
+    def __call__(self, document: Document, paragraphs: str = "auto") -> Document:
+        """The document with sentences, and the proposals as its links; `None` for "none".
+
+        It keeps its own layers. It gets no EDUs or tree, for training would take them as gold.
+        """
+        self._check(document)
+        if self.method == "file":
+            return document
+        if self.method == "none" and document.sentences is not None:
+            return replace(document, links=None)
+        analysis = self._analyse(document, paragraphs)
+        if document.sentences is None:
+            units = analysis.units()
+            found = document.paragraphs if document.edus else units.paragraphs
+            document = replace(document, paragraphs=found, sentences=units.sentences)
+        if self.method == "similarity":
+            return replace(document, links=similar_links(similarities(analysis), self._threshold))
+        return replace(document, links=analysis.links() if self.method == "parser" else None)
+
+    @cached_property
+    def _model(self) -> Model:
+        model = open_model(locate(self._model_name, None).absolute())
+        if self.method == "parser" and not model.settings.has_links:
+            raise ModelError(
+                f"The model {self._model_name} has not learned links; use --propose similarity."
+            )
+        return model
+
+    def _check(self, document: Document) -> None:
+        if not document.text.strip():
+            raise InputError("The text is blank, so there is nothing to annotate; leave it out.")
+        if len(document.text) > MAX_LENGTH:
+            raise InputError(
+                f"The text has {len(document.text):,} characters, past the limit of "
+                f"{MAX_LENGTH:,}; split it."
+            )
+        if self.method == "file" and document.links is None:
+            raise InputError("It has no links to propose; use --propose parser or similarity.")
+
+    def _analyse(self, document: Document, paragraphs: str) -> Analysis:
+        if self._model.settings.language == "en" and is_plainly_not_english(document.text):
+            warnings.warn(
+                f"The text {name_of(document)} does not look like English, which is all that this "
+                "model knows. Give its sentences in a .tsv, with --propose none, or use --model.",
+                RhetraWarning,
+                stacklevel=3,
+            )
+        with thread_pool(usable_cores()) as pool:
+            return Analysis(
+                self._model,
+                document.text,
+                paragraphs=document.paragraphs or paragraphs,
+                sentences=document.sentences,
+                edus=document.edus,
+                window_map=pool.map,
+            )
+
+
+def similarities(analysis: Analysis) -> Floats:
+    """[sentences, reach]: the mean of two cosines, of sentence vectors and of weighted words."""
+    _, cohesion = analysis.link_inputs()
+    return np.asarray(cohesion[:, :_REACH, :2].mean(axis=2))
+
+
+def similar_links(similarity: Floats, threshold: float) -> tuple[Link, ...]:
+    """From near to far, as the guidelines ask. One link at most enters a sentence."""
+    links: dict[int, Link] = {}
+    entered = set()
+    for step, source in np.argwhere(threshold < similarity.T).tolist():
+        target = source + step + 1
+        if source not in links and target not in entered and target < len(similarity):
+            links[source] = Link(source, target)
+            entered.add(target)
+    return tuple(links.values())

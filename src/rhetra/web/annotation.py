@@ -1,0 +1,113 @@
+"""The annotation tool's server. One serves one annotator, at an address that holds their key."""
+
+import hmac
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict
+from importlib.resources import files
+from typing import Annotated, Any
+
+from fastapi import Depends, FastAPI, HTTPException, Path, Request, Response
+
+from rhetra.annotation.database import StorageError
+from rhetra.annotation.desk import Desk, Snapshot
+from rhetra.annotation.edits import NO_LINK, ConflictError, Edit
+from rhetra.annotation.project import Account, Project
+from rhetra.formats.json_format import dump_json
+from rhetra.web.guards import guard
+
+_MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+Number = Annotated[int, Path(ge=1, lt=2**63)]
+
+
+def make_app(project: Project, account: Account, host: str) -> FastAPI:
+    desk = Desk(project, account.name)
+    assets = {
+        file.name: (file.read_bytes(), media_type)
+        for file in (files("rhetra.web") / "annotation_page").iterdir()
+        if (media_type := _MEDIA_TYPES.get(file.name.rpartition(".")[2]))
+    }
+
+    def check_key(request: Request) -> None:
+        key = request.path_params.get("key", "")
+        if not hmac.compare_digest(key.encode(errors="replace"), account.key.encode()):
+            raise HTTPException(403, "Open the whole address that `rhetra annotate` printed.")
+
+    app = FastAPI(openapi_url=None, dependencies=[Depends(check_key)])
+
+    @app.get("/")
+    @app.get("/{key}/")
+    @app.get("/{key}/{name}")
+    def asset(request: Request) -> Response:
+        found = assets.get(request.path_params.get("name", "index.html"))
+        if found is None:
+            raise HTTPException(404)
+        return Response(found[0], media_type=found[1])
+
+    @app.get("/{key}/api/project")
+    def overview() -> Response:
+        return _json(
+            name=project.path.stem,
+            annotator=account.name,
+            documents=[progress._asdict() for progress in desk.progress()],
+            lastEdited=desk.last_edited(),
+        )
+
+    @app.get("/{key}/api/documents/{number}")
+    def document(number: Number) -> Response:
+        snapshot = desk.snapshot(number)
+        return _json(
+            number=number,
+            sentences=_sentences(snapshot),
+            revision=snapshot.revision,
+            edits=snapshot.edits,
+        )
+
+    @app.post("/{key}/api/documents/{number}/edits")
+    def save(number: Number, edit: Edit) -> Response:
+        try:
+            return _json(revision=desk.apply(number, edit))
+        except ConflictError as error:
+            raise HTTPException(409, str(error)) from None
+        except StorageError as error:
+            raise HTTPException(503, str(error)) from None
+
+    @app.middleware("http")
+    async def add_headers(
+        request: Request, answer: Callable[[Request], Awaitable[Response]]
+    ) -> Response:
+        response = await answer(request)
+        response.headers.update(_HEADERS)
+        return response
+
+    guard(app, host)
+    return app
+
+
+def _sentences(snapshot: Snapshot) -> list[dict[str, Any]]:
+    work = snapshot.work
+    proposals = {link.source: link.target for link in work.proposed.links or ()}
+    openings = {paragraph.start for paragraph in (work.proposed.paragraphs or ())[1:]}
+    return [
+        {
+            "text": sentence.text,
+            "opensParagraph": sentence.start in openings,
+            "proposal": proposals.get(index, NO_LINK),
+            "target": work.targets.get(index),
+            "topics": [asdict(topic) for topic in work.topics.get(index, ())],
+        }
+        for index, sentence in enumerate(work.proposed.sentences or ())
+    ]
+
+
+def _json(**fields: object) -> Response:
+    return Response(dump_json(fields), media_type="application/json")

@@ -1,0 +1,163 @@
+// The open document: its cursor, the question being asked, and every kind of edit.
+
+import { drawArcs } from "./arcs.js";
+import { drawBar } from "./bar.js";
+import { byId, counted, within } from "./dom.js";
+import { TargetPrompt, TopicPrompt } from "./prompts.js";
+import { Rows } from "./rows.js";
+import { selectedIn } from "./words.js";
+import { NO_LINK, sentencesOf } from "./work.js";
+
+export class Editor {
+  prompt = null;
+  /** What the last key did, where that is not plain to see. */
+  note = null;
+  #send;
+
+  /** `send(edit)` is called for each edit, once it has been applied here. */
+  constructor(work, send) {
+    this.work = work;
+    this.#send = send;
+    this.rows = new Rows(work);
+    document.querySelector("main").scrollTop = 0;
+    this.moveTo(work.undecided()[0] ?? 0);
+  }
+
+  /** Take a newer state of the same document. */
+  replace(work) {
+    this.work = work;
+    this.rows.update(work);
+    this.draw();
+  }
+
+  draw() {
+    const target = this.prompt?.target ?? this.work.targetOf(this.cursor);
+    this.rows.point(this.work, this.cursor, target, this.prompt?.range ?? null);
+    drawBar(this);
+    this.drawArcs();
+  }
+
+  drawArcs() {
+    drawArcs(this.work, this.rows, this.cursor, this.prompt?.target ?? null);
+  }
+
+  say(note) {
+    this.note = note;
+    this.draw();
+  }
+
+  moveTo(index, { scrolls = true, note = null } = {}) {
+    this.cursor = within(index, 0, this.work.sentences.length - 1);
+    this.prompt = null;
+    if (scrolls) this.rows.reveal(this.cursor);
+    this.say(note);
+  }
+
+  keep() {
+    this.link(this.work.targetOf(this.cursor));
+  }
+
+  unlink() {
+    this.link(NO_LINK);
+  }
+
+  /** Decide the cursor's sentence, and go on to the next. */
+  link(target) {
+    const size = this.work.sentences.length;
+    if (target >= size) return this.say(`There is no sentence ${target + 1}.`);
+    const isChanged = this.#commit(this.work.linking([[this.cursor, target]]));
+    const left = this.work.undecided().length;
+    const isAtEnd = this.cursor === size - 1;
+    let note = null;
+    if (!left && (isChanged || isAtEnd)) note = "This document is finished. N opens the next.";
+    else if (isAtEnd) note = `Still undecided: ${counted(left, "sentence")}. N goes there.`;
+    this.moveTo(this.cursor + 1, { note });
+  }
+
+  reopen() {
+    this.#commit(this.work.linking([[this.cursor, null]]));
+    this.say(null);
+  }
+
+  keepRest() {
+    const rest = this.work.undecided();
+    if (this.#commit(this.work.linking(rest.map((index) => [index, this.work.targetOf(index)])))) {
+      this.say(`Finished: kept what was proposed for ${counted(rest.length, "sentence")}. U undoes it.`);
+    }
+  }
+
+  undo() {
+    this.#revisit(this.work.undoing(), "Undone.", "There is nothing to undo in this document.");
+  }
+
+  redo() {
+    this.#revisit(this.work.redoing(), "Redone.", "There is nothing to redo.");
+  }
+
+  chooseTarget() {
+    if (this.cursor === this.work.sentences.length - 1) return this.say("No sentence follows.");
+    this.#ask(new TargetPrompt(this.work, this.cursor));
+  }
+
+  /** Mark what the mouse has selected, or else ask for the words. */
+  mark(kind) {
+    const holder = this.rows.textOf(this.cursor);
+    const selected = selectedIn(holder);
+    if (selected) {
+      getSelection().removeAllRanges();
+      return this.#addTopic({ kind, ...selected, implied: null });
+    }
+    const isRightToLeft = getComputedStyle(holder).direction === "rtl";
+    this.#ask(new TopicPrompt(kind, this.work.sentences[this.cursor].text, isRightToLeft));
+  }
+
+  /** Remove one of the sentence's topics; by default the last. */
+  unmark(at = -1) {
+    const { topics } = this.work.sentences[this.cursor];
+    if (topics.length) this.#commit(this.work.marking(this.cursor, topics.toSpliced(at, 1)));
+    this.say(null);
+  }
+
+  followPrompt() {
+    this.rows.reveal(this.prompt.target ?? this.cursor, 0.85);
+    this.say(null);
+  }
+
+  confirm(withShift) {
+    const { prompt } = this;
+    if (prompt instanceof TargetPrompt) {
+      if (prompt.target !== null) this.link(prompt.target);
+    } else if (selectedIn(this.rows.textOf(this.cursor))) this.mark(prompt.kind);
+    else this.#addTopic(prompt.topic(withShift));
+  }
+
+  #ask(prompt) {
+    this.prompt = prompt;
+    byId("question").textContent = prompt.question;
+    Object.assign(byId("answer"), { value: "", placeholder: prompt.placeholder });
+    this.followPrompt();
+    byId("answer").focus();
+  }
+
+  /** A sentence has any number of objects, but a new event takes the old one's place. */
+  #addTopic(topic) {
+    const { topics } = this.work.sentences[this.cursor];
+    const isSame = (other) => Object.keys(topic).every((key) => topic[key] === other[key]);
+    const others = topics.filter(({ kind }) => kind === "object" || topic.kind === "object");
+    if (!topics.some(isSame)) this.#commit(this.work.marking(this.cursor, [...others, topic]));
+    this.moveTo(this.cursor, { scrolls: false });
+  }
+
+  #revisit(edit, note, otherwise) {
+    if (this.#commit(edit)) this.moveTo(sentencesOf(edit)[0], { note });
+    else this.say(otherwise);
+  }
+
+  #commit(edit) {
+    if (!edit) return false;
+    this.work.apply(edit);
+    this.rows.update(this.work, sentencesOf(edit));
+    this.#send(edit);
+    return true;
+  }
+}
