@@ -60,12 +60,28 @@ def test_overlap_repeats_whole_edus():
     assert rhetra.chunk(make(EDUS, ROWS), 52, overlap=12)[1].text == " ".join(EDUS[1:])
 
 
+@pytest.mark.parametrize("block", ["```sh\nls -l\npwd -P\n```", "| a | b |\n|---|---|\n| 1 | 2 |"])
+def test_overlap_does_not_begin_inside_code_or_a_table(block):
+    document = make([block, "That is all there is."], [(0, 2, "NS", "comment")])
+    assert texts(rhetra.chunk(document, 40, overlap=12)) == texts(document.edus)
+
+
+def test_half_of_a_split_clause_has_the_other_half_as_context():
+    edus = ["The dam,", "which was new,", "held all night."]
+    document = make(edus, [(0, 3, "NN", "same-unit"), (0, 2, "NS", "attribute")])
+    assert [texts(c.context) for c in rhetra.chunk(document, 24)] == [[edus[2]], [edus[0]]]
+
+
 def test_wrong_calls_say_what_to_do():
     assert rhetra.chunk(make([])) == []
     with pytest.raises(InputError, match="parse the text first"):
         rhetra.chunk("A text.")
     with pytest.raises(InputError, match="overlap=9"):
         rhetra.chunk(make(EDUS, ROWS), 9, overlap=9)
+    with pytest.raises(InputError, match="max_size='800'"):
+        rhetra.chunk(make(EDUS, ROWS), "800")
+    with pytest.raises(InputError, match="did you mean max_size"):
+        rhetra.chunk(make(EDUS, ROWS), size=800)
     with pytest.raises(InputError, match="character at 0"):
         rhetra.chunk(make(["天"], []), 2, size=lambda text: len(text.encode()))
 

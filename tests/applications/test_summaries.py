@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from support import make, texts, treebank_documents
 
 import rhetra
-from rhetra import Link
+from rhetra import Link, Span
 
 EDUS = [
     "When the spring came,",
@@ -35,6 +35,31 @@ def test_chains_can_be_covered():
     document = replace(DOCUMENT, sentences=DOCUMENT.edus, links=(Link(4, 5),))
     assert EDUS[4] not in texts(rhetra.summarize(document, 11))
     assert EDUS[4] in texts(rhetra.summarize(document, 11, cover_chains=True))
+
+
+def test_a_chain_whose_best_clause_is_too_long_gets_its_next_best():
+    edus = [
+        "The old dam broke.",
+        "Nobody had checked it.",
+        "mill " * 8 + "fell.",
+        "Its owner sued us.",
+    ]
+    rows = [(0, 4, "NS", "result"), (0, 2, "NS", "cause"), (2, 4, "NS", "result")]
+    document = make(edus, rows)
+    document = replace(document, sentences=document.edus, links=(Link(2, 3),))
+    assert texts(rhetra.summarize(document, 8, cover_chains=True)) == [edus[0], edus[3]]
+
+
+def test_a_short_nucleus_comes_before_its_satellite_unless_it_is_a_whole_sentence():
+    document = make(["Run this", "to start the nightly copy."], [(0, 2, "NS", "purpose")])
+    whole = Span(0, len(document.text), document.text)
+    assert texts(rhetra.summarize(replace(document, sentences=(whole,)), 5)) == ["Run this"]
+    assert rhetra.summarize(replace(document, sentences=document.edus), 5) == [document.edus[1]]
+
+
+def test_code_is_no_summary():
+    document = make(["```sh\nls -l\n```", "This lists the files."], [(0, 2, "NS", "restatement")])
+    assert texts(rhetra.summarize(document, 5)) == ["This lists the files."]
 
 
 @given(treebank_documents(st.integers(1, 9).map(lambda n: " ".join("a" * n))), st.integers(0, 40))

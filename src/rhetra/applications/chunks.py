@@ -5,15 +5,17 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import NamedTuple
 
 from rhetra.applications.cut_costs import INSIDE_EDU, cut_costs
-from rhetra.applications.nuclei import governing_nuclei, parsed_edus
+from rhetra.applications.nuclei import governing_nuclei, is_code_or_table, parsed_edus
 from rhetra.document import Document
 from rhetra.errors import InputError
 from rhetra.span import Span
 
 Size = Callable[[str], int]
+SIZES: dict[str, Size] = {"characters": len, "words": lambda text: len(text.split())}
 
 _FINER = (re.compile(r"\S(?:[^\r\n]*\S)?"), re.compile(r"\S+"))  # lines, then words
 _WORD_START = re.compile(r"(?<=\s)\S")
@@ -41,11 +43,9 @@ def chunk(
     Each may begin with up to `overlap` of the one before it, within its own size.
     """
     edus, text = parsed_edus(document, "chunk"), document.text
-    if not 0 <= overlap < max_size:
-        raise InputError(
-            f"max_size={max_size} with overlap={overlap} is not possible; give a max_size of 1 or "
-            "more, and an overlap from 0 to less than that."
-        )
+    check_sizes(max_size, overlap)
+    if not callable(size):
+        raise InputError(f"size={size!r:.40} is not a function such as len; did you mean max_size?")
     if not edus:
         return []
 
@@ -54,7 +54,7 @@ def chunk(
 
     edu_sizes = [size(edu.text) for edu in edus]
     costs = cut_costs(document, edu_sizes, max_size)
-    atoms = []
+    atoms: list[_Atom] = []
     for edu, edu_size, cost in zip(edus, edu_sizes, costs, strict=True):
         whole = _Atom(edu.start, edu.end, cost)
         atoms += [whole] if edu_size <= max_size else _smaller_atoms(text, whole, fits)
@@ -66,11 +66,27 @@ def chunk(
     chunks: list[Chunk] = []
     for start, end in slices:
         if overlap and chunks:
-            start = _overlapping_start(chunks[-1], starts, start, end, overlap, max_size, fits)
+            start = _overlapping_start(chunks[-1], edus, start, end, overlap, max_size, fits)
         inside = range(bisect_right(starts, start) - 1, bisect_left(starts, end))
         outside = sorted({edu for index in inside for edu in nuclei[index] if edu not in inside})
         chunks.append(Chunk(start, end, text[start:end], tuple(edus[index] for index in outside)))
     return chunks
+
+
+def check_sizes(
+    max_size: int, overlap: int, names: Sequence[str] = ("max_size", "overlap")
+) -> None:
+    are_numbers = isinstance(max_size, Real) and isinstance(overlap, Real)
+    if not (are_numbers and 0 <= overlap < max_size):
+        raise InputError(
+            f"{names[0]}={max_size!r} with {names[1]}={overlap!r} is not possible; give a "
+            f"{names[0]} of 1 or more, and an overlap from 0 to less than that."
+        )
+
+
+def context_text(piece: Chunk) -> str:
+    """A nucleus a line, for stores whose metadata cannot be lists."""
+    return "\n".join(" ".join(span.text.split()) for span in piece.context)
 
 
 def _smaller_atoms(
@@ -126,17 +142,21 @@ def _cheapest_slices(
 
 def _overlapping_start(
     previous: Chunk,
-    edu_starts: Sequence[int],
+    edus: Sequence[Span],
     start: int,
     end: int,
     overlap: int,
     max_size: int,
     fits: Callable[[int, int, int], bool],
 ) -> int:
-    """Reach back by whole EDUs, or by words if not even one fits."""
-    edus = edu_starts[bisect_right(edu_starts, previous.start) : bisect_left(edu_starts, start)]
+    """Reach back by whole EDUs, or else by words; but not into a code block or a table."""
+    first = bisect_right(edus, previous.start, key=lambda edu: edu.start)
+    stop = bisect_left(edus, start, key=lambda edu: edu.start)
+    last = edus[stop - 1]
     words = [previous.start + match.start() for match in _WORD_START.finditer(previous.text)]
-    for places in (edus, words):
+    if last.end == previous.end and is_code_or_table(last):
+        words = []
+    for places in ([edu.start for edu in edus[first:stop]], words):
         earliest = start
         for place in reversed(places):
             if not (fits(place, previous.end, overlap) and fits(place, end, max_size)):

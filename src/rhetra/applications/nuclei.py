@@ -3,6 +3,7 @@
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError
 from rhetra.span import Span
+from rhetra.text.layout import find_blocks
 from rhetra.transforms import clauses, dependencies
 
 
@@ -17,8 +18,18 @@ def parsed_edus(document: Document, function: str) -> tuple[Span, ...]:
     return document.edus
 
 
+def is_code_or_table(edu: Span) -> bool:
+    lines = edu.text.splitlines()
+    if len(lines) < 2 or not ("|" in lines[0] or "```" in lines[0] or "~~~" in lines[0]):
+        return False
+    return find_blocks(edu.text)[0].whole
+
+
 def governing_nuclei(document: Document) -> list[list[int]]:
-    """For each EDU, the clause that it is a satellite of. A list's members share the list's."""
+    """For each EDU, the rest of its own clause, and the clause that it is a satellite of.
+
+    A list's members share the list's nucleus.
+    """
     if document.tree is None:
         return [[] for _ in document.edus or ()]
     links, parts = dependencies(document.tree), clauses(document.tree)
@@ -28,4 +39,4 @@ def governing_nuclei(document: Document) -> list[list[int]]:
             nuclei.append([])
         else:  # a later member's head comes before it
             nuclei.append(nuclei[link.head] if link.multinuclear else parts[link.head])
-    return nuclei
+    return [[*own, *above] for own, above in zip(parts, nuclei, strict=True)]

@@ -1,9 +1,9 @@
 """Extractive summaries: the most nuclear clauses that fit a budget of words."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
-from rhetra.applications.nuclei import parsed_edus
+from rhetra.applications.nuclei import is_code_or_table, parsed_edus
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError
 from rhetra.span import Span
@@ -32,20 +32,35 @@ def summarize(document: Document, max_words: int = 60, *, cover_chains: bool = F
         for index, part in enumerate(parts)
         if part[0] == index
     }
-    # "Yes." or "Thanks" can be as nuclear as any clause, but tells a reader nothing.
     ranked = sorted(
-        words, key=lambda first: (words[first] < _LEAST_WORDS, remoteness[first], first)
+        words, key=lambda first: (_tells_little(document, first, words), remoteness[first], first)
     )
-    if cover_chains:
-        ranked = list(dict.fromkeys([*ranked[:1], *_best_of_chains(document, ranked), *ranked]))
-    chosen, left = [], max_words
+    chosen: set[int] = set()
+    left = max_words
+    for clauses_of_topic in [ranked, *_main_chains(document, ranked)] if cover_chains else ():
+        best = next((first for first in clauses_of_topic if words[first] <= left), None)
+        if best is not None and chosen.isdisjoint(clauses_of_topic):
+            chosen.add(best)
+            left -= words[best]
     for first in ranked:
+        if first in chosen:
+            continue
         if words[first] <= left:
-            chosen += parts[first]
+            chosen.add(first)
             left -= words[first]
         elif chosen and left < max_words / 4:
             break  # the little room left would go to scraps from deep in the tree
-    return [edus[index] for index in sorted(chosen)]
+    return [edus[index] for index in sorted(i for first in chosen for i in parts[first])]
+
+
+def _tells_little(document: Document, first: int, words: dict[int, int]) -> bool:
+    """Code, a table or a sentence like "Yes." can be as nuclear as any clause, but is no gist."""
+    edu = (document.edus or ())[first]
+    if words[first] >= _LEAST_WORDS:
+        return is_code_or_table(edu)
+    sentences = document.sentences or [edu]
+    own = sentences[bisect_right(sentences, edu.start, key=lambda span: span.start) - 1]
+    return len(own.text.split(maxsplit=_LEAST_WORDS)) < _LEAST_WORDS
 
 
 def _remoteness(tree: Tree) -> list[float]:
@@ -60,7 +75,8 @@ def _remoteness(tree: Tree) -> list[float]:
     return [steps[range(index, index + 1)] for index in tree.root.edus]
 
 
-def _best_of_chains(document: Document, ranked: Sequence[int]) -> Iterator[int]:
+def _main_chains(document: Document, ranked: Sequence[int]) -> Iterator[list[int]]:
+    """The clauses of each of the longest chains, the best first."""
     rank = {first: place for place, first in enumerate(ranked)}
     starts = [edu.start for edu in document.edus or ()]
     chains = sorted(document.chains or (), key=lambda chain: -len(chain.sentences))
@@ -73,5 +89,4 @@ def _best_of_chains(document: Document, ranked: Sequence[int]) -> Iterator[int]:
             )
             if index in rank
         ]
-        if inside:
-            yield min(inside, key=rank.__getitem__)
+        yield sorted(inside, key=rank.__getitem__)
