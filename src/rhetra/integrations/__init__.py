@@ -1,0 +1,1 @@
+"""Rhetra inside other libraries. Each module needs its own extra."""
