@@ -1,75 +1,123 @@
 """Parsing all that a command was given, and going on past what fails."""
 
+import warnings
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 from rhetra.cli.console import Bar, Failures
 from rhetra.cli.outputs import Result
-from rhetra.cli.texts import Input, find_inputs, read_requests
+from rhetra.cli.texts import find_inputs
+from rhetra.corpus.inputs import Input, Inputs
+from rhetra.corpus.items import Item, Reading, read_items
+from rhetra.corpus.job import Finished, Outcome
+from rhetra.corpus.records import USUAL_FIELDS, Fields
+from rhetra.corpus.tables import table_kind
 from rhetra.document import Document
-from rhetra.errors import FormatError, InputError
-from rhetra.formats.reading import read_file
-from rhetra.formats.registry import format_of
+from rhetra.errors import InputError, RhetraWarning
 from rhetra.parser import Parser, Request, attempt_all
 
 _LONG_WORK = 4000  # bytes
 
+Workers = Callable[[Iterable[Request]], Generator[Outcome[Finished], None, None]]
+
 
 class Batch:
-    def __init__(self, paths: Sequence[str], paragraphs: str, keep_units: bool = False) -> None:
-        self._paragraphs, self._keep_units = paragraphs, keep_units
-        self._places: deque[tuple[str, Path]] = deque()
+    def __init__(
+        self,
+        paths: Sequence[str],
+        paragraphs: str,
+        keep_units: bool = False,
+        fields: Fields = USUAL_FIELDS,
+        resumed: Path | None = None,
+    ) -> None:
+        self._paragraphs, self._keep_units, self._fields = paragraphs, keep_units, fields
         self.failures = Failures()
-        self.inputs: list[Input] = []
-        for item in find_inputs(paths):
-            if isinstance(item, Input):
-                self.inputs.append(item)
+        self.inputs = Inputs()
+        self.size = 0
+        for found in find_inputs(paths, fields, resumed):
+            if isinstance(found, Input):
+                self.inputs.append(found)
+                self.size += found.size
             else:
-                self.failures.report(item)
-        self.bar = Bar("Parsing", sum(source.size for source in self.inputs), long_from=_LONG_WORK)
+                self.failures.report(found)
+        self.bar = Bar("Parsing", self.size, long_from=_LONG_WORK)
+
+    @property
+    def has_several(self) -> bool:
+        """Whether there are several files, or one with room for many texts."""
+        return len(self.inputs) > 1 or any(table_kind(s.path, self._fields) for s in self.inputs)
+
+    def items(self, max_length: int, keep_units: bool = False) -> Iterator[Item]:
+        reading = Reading(
+            self._fields, self._paragraphs, self._keep_units or keep_units, max_length
+        )
+        for source in self.inputs:
+            unread: float = source.size
+            is_stream = not unread
+            for item in read_items(source, reading):
+                if not isinstance(item, Item):
+                    self.failures.report(item)
+                elif is_stream:
+                    self.bar.grow(len(item.request.text))
+                    yield item._replace(size=len(item.request.text))
+                else:
+                    unread -= item.size
+                    yield item
+            self.bar.grow(-unread)
 
     def parsed(self, parser: Parser) -> Iterator[Result]:
-        return self._parse(parser, self.inputs)
+        for item, document in self.in_threads(parser, self.items(parser.max_length)):
+            yield Result(document, item.source, item.place)
 
     def with_trees(self, parser: Parser) -> Iterator[Document]:
-        """As `parsed`, but a stored document that has a tree is taken as it is."""
-        for is_stored, sources in groupby(
-            self.inputs, lambda s: bool(s.path and format_of(s.path))
-        ):
-            if not is_stored:
-                yield from (result.document for result in self._parse(parser, list(sources)))
+        """As `parsed`, but a stored document keeps its units, and its tree if it has one."""
+        items = self.items(parser.max_length, keep_units=True)
+        for has_trees, group in groupby(items, lambda item: bool(item.stored and item.stored.tree)):
+            if not has_trees:
+                yield from (document for _, document in self.in_threads(parser, group))
                 continue
-            for source in sources:
-                try:
-                    for stored in read_file(Path(source.name)):
-                        yield (
-                            stored
-                            if stored.tree
-                            else parser(stored.text, id=stored.id, edus=stored.edus)
-                        )
-                except (FormatError, InputError) as error:
-                    self.failures.report(error)
-                self.bar.advance(source.size)
+            for item in group:
+                assert item.stored is not None
+                yield item.stored
+                self.bar.advance(item.size)
 
-    def _parse(self, parser: Parser, sources: Sequence[Input]) -> Iterator[Result]:
-        requests: Iterable[Request] = (r for s in sources for r in self._read(s, parser.max_length))
-        if len(sources) == 1:  # as a list, a lone text gets all the cores
-            requests = list(requests)
-        for outcome in attempt_all(parser, requests, self.bar.advance):
-            source, place = self._places.popleft()
-            if isinstance(outcome, Document):
-                yield Result(outcome, source, place)
+    def in_threads(self, parser: Parser, items: Iterator[Item]) -> Iterator[tuple[Item, Document]]:
+        waiting: deque[Item] = deque()
+
+        def request(item: Item) -> Request:
+            waiting.append(item)
+            self.bar.grow(len(item.request.text) - item.size)  # the parser counts characters
+            return item.request
+
+        first = [request(item) for item in islice(items, 2)]
+        # As a list, a lone text gets all the cores.
+        requests = first if len(first) < 2 else chain(first, map(request, items))
+        for result in attempt_all(parser, requests, self.bar.advance):
+            item = waiting.popleft()
+            if isinstance(result, Document):
+                yield item, result
             else:
-                self.failures.report(f"{source}: {outcome}")
+                self.failures.report(f"{item.source}: {result}")
 
-    def _read(self, source: Input, max_length: int) -> list[Request]:
-        try:
-            found = read_requests(source, self._paragraphs, self._keep_units, max_length)
-        except (FormatError, InputError) as error:
-            self.failures.report(error)
-            found = []
-        self._places.extend((source.name, place) for _, place in found)
-        self.bar.grow(sum(len(request.text) for request, _ in found) - source.size)
-        return [request for request, _ in found]
+    def in_workers(
+        self, workers: Workers[Finished], items: Iterator[Item]
+    ) -> Iterator[tuple[Item, Finished]]:
+        waiting: deque[Item] = deque()
+
+        def request(item: Item) -> Request:
+            waiting.append(item._replace(stored=None))
+            return item.request
+
+        with closing(workers(map(request, items))) as outcomes:
+            for outcome in outcomes:
+                item = waiting.popleft()
+                for message in outcome.warnings:
+                    warnings.warn(message, RhetraWarning, stacklevel=1)
+                self.bar.advance(item.size)
+                if isinstance(outcome.result, InputError):
+                    self.failures.report(f"{item.source}: {outcome.result}")
+                else:
+                    yield item, outcome.result

@@ -9,6 +9,7 @@ from rich.text import Text
 from rhetra.applications import chunks
 from rhetra.cli import console, options
 from rhetra.cli.batch import Batch
+from rhetra.corpus.records import Fields
 from rhetra.formats.json_format import dump_json
 from rhetra.loading import MAX_LENGTH
 from rhetra.render.terminal import harmless
@@ -24,6 +25,8 @@ def chunk(
     as_json: options.Json = False,
     model: options.Model = None,
     paragraphs: options.Paragraphs = "auto",
+    text_field: options.TextField = None,
+    id_field: options.IdField = None,
     jobs: options.Jobs = None,
     device: options.Device = "cpu",
     max_length: options.MaxLength = MAX_LENGTH,
@@ -32,7 +35,7 @@ def chunk(
     if overlap >= max_size:
         raise console.WrongCallError("--overlap must be less than --max-size.")
     size: chunks.Size = len if unit == "characters" else lambda text: len(text.split())
-    batch = Batch(paths or [], paragraphs)
+    batch = Batch(paths or [], paragraphs, fields=Fields(text_field, id_field))
     parser = options.load_parser(model, jobs, device, max_length)
     terminal = console.results()
     with batch.bar:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _PIPED_WIDTH = 100
+_MOST_WARNINGS_KEPT = 1000
 
 messages = Console(stderr=True, highlight=False, soft_wrap=True)
 
@@ -31,6 +32,10 @@ class WrongCallError(Error):
 
 def results(piped_width: int = _PIPED_WIDTH) -> Console:
     return Console(highlight=False, width=None if sys.stdout.isatty() else piped_width)
+
+
+def report(message: str) -> None:
+    messages.print(Text(harmless(message)))
 
 
 def report_error(error: object) -> None:
@@ -73,6 +78,8 @@ def for_a_command() -> Iterator[None]:
 
     def show(message: Warning | str, *_: object, **__: object) -> None:
         if str(message) not in shown:
+            if len(shown) == _MOST_WARNINGS_KEPT:  # a corpus may give one for each text
+                shown.clear()
             shown.add(str(message))
             messages.print(Text.assemble(("warning: ", "bold yellow"), harmless(str(message))))
 
@@ -100,6 +107,17 @@ class Bar:
         if self._progress is not None:
             self._progress.stop()
 
+    @property
+    def is_long(self) -> bool:
+        return self._total > self._long_from
+
+    @property
+    def fraction(self) -> float:
+        return min(1, self._done / self._total) if self._total > 0 else 0
+
+    def describe(self, description: str) -> None:
+        self._description = description
+
     def advance(self, amount: float = 1) -> None:
         with self._lock:
             self.move_to(self._done + amount, self._total)
@@ -110,7 +128,7 @@ class Bar:
 
     def move_to(self, done: float, total: float) -> None:
         self._done, self._total = done, total
-        if self._progress is None and total > self._long_from and messages.is_terminal:
+        if self._progress is None and self.is_long and messages.is_terminal:
             from rich import progress
 
             self._progress = progress.Progress(
@@ -123,7 +141,9 @@ class Bar:
             self._task = self._progress.add_task(self._description, total=total)
             self._progress.start()
         if self._progress is not None:
-            self._progress.update(self._task, completed=done, total=total)
+            self._progress.update(
+                self._task, completed=done, total=total, description=self._description
+            )
 
     @contextmanager
     def aside(self) -> Iterator[None]:

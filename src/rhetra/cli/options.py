@@ -25,6 +25,18 @@ Jobs = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, help="How many cores to use.", show_default="all"),
 ]
+TextField = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="The field of JSON Lines, CSV or Parquet that holds the text.",
+        show_default="text",
+    ),
+]
+IdField = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The field that holds its id.", show_default="id"),
+]
 Device = Annotated[str, typer.Option(help="cpu, cuda or cuda:N.")]
 Paragraphs = Annotated[ParagraphMode, typer.Option(help="What ends a paragraph in the text.")]
 Split = Annotated[str | None, typer.Option(help="Only this split of a corpus: train, dev or test.")]

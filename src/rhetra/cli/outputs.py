@@ -3,18 +3,20 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from rhetra.cli import console
 from rhetra.cli.console import Bar, Failures, WrongCallError
+from rhetra.corpus.inputs import identity
+from rhetra.corpus.items import place_of as place_of
 from rhetra.document import Document
 from rhetra.errors import FormatError, InputError
 from rhetra.files import open_whole, write_whole
 from rhetra.formats.registry import Format, choose_format
-from rhetra.formats.writing import FileNames, Writer, is_folder, safe_name, several_in_one_file
+from rhetra.formats.writing import FileNames, Writer, is_folder, several_in_one_file
 from rhetra.render.terminal import draw_document
 from rhetra.treebanks import ready_for
 
@@ -32,21 +34,30 @@ class Output:
     """Checks the destination when it is made, before any work is done."""
 
     def __init__(
-        self, target: str | None, format: str | None, inputs: Sequence[Path], failures: Failures
+        self, target: str | None, format: str | None, inputs: Iterable[Path], failures: Failures
     ) -> None:
         self._failures = failures
         self._path = None if target in (None, "-") else Path(str(target))
         self._is_folder = self._path is not None and (
             is_folder(self._path) or str(target).endswith(("/", os.sep))
         )
-        self._inputs = {identity for path in inputs if (identity := _identity(path))}
         self._format = self._choose_format(format)
+        identities = filter(None, map(identity, inputs))
+        self._inputs = set(identities if self._is_folder else ())
         if self._path is None or self._is_folder:
             return
-        if _identity(self._path) in self._inputs:
+        if (own := identity(self._path)) and own in identities:
             raise WrongCallError(
                 f"{self._path} is an input, and would be overwritten; choose another."
             )
+
+    @property
+    def growing_file(self) -> Path | None:
+        """The destination, if it is a .jsonl file, which a corpus run adds to as it goes."""
+        if self._path is None or self._format is None or self._format.name != "jsonl":
+            return None
+        is_device = self._path.exists() and not self._path.is_file()
+        return None if self._is_folder or is_device else self._path
 
     def expect_several(self) -> None:
         if self._format is not None and not self._format.holds_many and not self._is_folder:
@@ -87,7 +98,7 @@ class Output:
         names = FileNames(writer.format)
         for result in results:
             path = names.claim(result.place.name, self._path / result.place.parent)
-            if _identity(path) in self._inputs:
+            if identity(path) in self._inputs:
                 self._failures.report(
                     f"{path} is an input, and is not overwritten; choose another folder."
                 )
@@ -117,21 +128,6 @@ class Output:
         except (FormatError, InputError) as error:
             self._failures.report(f"{result.source}: {error}")
             return None
-
-
-def place_of(document: Document, file: Path, folder: Path, is_alone: bool) -> Path:
-    """A file's only document is named after the file, and one of several after its id."""
-    name = file.stem if is_alone or document.id is None else safe_name(document.id)
-    return folder / name
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    """The same for every name of one file."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return (status.st_dev, status.st_ino) if path.is_file() else None
 
 
 def _for_terminal(data: bytes) -> bytes:

@@ -9,6 +9,7 @@ import typer
 from rhetra.applications import summaries
 from rhetra.cli import options
 from rhetra.cli.batch import Batch
+from rhetra.corpus.records import Fields
 from rhetra.document import Document
 from rhetra.formats.json_format import dump_json
 from rhetra.loading import MAX_LENGTH
@@ -25,12 +26,14 @@ def summarize(
     as_json: options.Json = False,
     model: options.Model = None,
     paragraphs: options.Paragraphs = "auto",
+    text_field: options.TextField = None,
+    id_field: options.IdField = None,
     jobs: options.Jobs = None,
     device: options.Device = "cpu",
     max_length: options.MaxLength = MAX_LENGTH,
 ) -> None:
     """Print the most nuclear clauses of texts, a text a line."""
-    batch = Batch(paths or [], paragraphs)
+    batch = Batch(paths or [], paragraphs, fields=Fields(text_field, id_field))
     parser = options.load_parser(model, jobs, device, max_length)
     with batch.bar:
         for document in batch.with_trees(parser):
@@ -39,7 +42,7 @@ def summarize(
                 if as_json:
                     print(dump_json({"id": document.id, "spans": [asdict(span) for span in spans]}))
                 else:
-                    name = f"{document.id}: " if len(batch.inputs) > 1 else ""
+                    name = f"{document.id}: " if batch.has_several else ""
                     print(harmless(name + _joined(document, spans)))
     batch.failures.exit_if_any()
 

@@ -1,0 +1,1 @@
+"""Many documents: reading them as a stream, parsing them in workers, and resuming."""

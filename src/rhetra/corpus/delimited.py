@@ -1,0 +1,92 @@
+"""CSV, with commas, semicolons, tabs or bars between its cells."""
+
+import csv
+from collections.abc import Iterator
+
+from rhetra.corpus.lines import Lines, mended
+from rhetra.corpus.records import Fields, Record, find_columns, find_name
+from rhetra.errors import InputError
+
+_DELIMITERS = ",;\t|"
+_MOST_TITLE_LINES = 20
+_LARGEST_LIMIT = 2**31 - 1  # a C long on Windows
+
+
+def read_delimited(lines: Lines, name: str, fields: Fields) -> Iterator[Record | InputError]:
+    # The limit is the whole process's, and by default only 131,072 characters.
+    csv.field_size_limit(max(csv.field_size_limit(), min(lines.longest, _LARGEST_LIMIT)))
+
+    def whole_lines() -> Iterator[str]:
+        for line in lines:
+            if line is None:
+                raise _too_long(f"{name}, line {lines.number}", lines)
+            yield line
+
+    source = whole_lines()
+    delimiter, header = _find_header(source, name, fields)
+    if not header:
+        return
+    text_name, id_name = find_columns(header, fields, name)
+    text, id = header.index(text_name), None if id_name is None else header.index(id_name)
+    rows = csv.reader(source, delimiter=delimiter, strict=True)
+    number = 0
+    while True:
+        first = lines.number + 1
+        place = f"{name}, line {first}"
+        try:
+            row = next(rows)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if "field limit" in str(error):  # what follows is the middle of a cell
+                raise _too_long(place, lines) from None
+            number += 1
+            place = place if first == lines.number else f"{name}, lines {first} to {lines.number}"
+            yield InputError(
+                f'{place}: not valid CSV ({error}); close quoted cells, and double any " in it.'
+            )
+            continue
+        if not any(cell.strip() for cell in row):
+            continue
+        number += 1
+        try:
+            if len(row) <= max(text, id or 0) or any(map(str.strip, row[len(header) :])):
+                raise InputError(
+                    f"{place}: the row has {len(row)} cell(s) and the header {len(header)}; put a "
+                    f"text that holds {delimiter!r} or a line break in quotes."
+                )
+            id_value = None if id is None else mended(row[id], place).strip()
+            yield Record(number, place, mended(row[text], place), id_value, lines.fraction)
+        except InputError as error:
+            yield error
+
+
+def _find_header(lines: Iterator[str], name: str, fields: Fields) -> tuple[str, list[str]]:
+    """The delimiter and the columns. Titles and Excel's `sep=` line may come before them."""
+    first: tuple[str, list[str]] = ",", []
+    for _, line in zip(range(_MOST_TITLE_LINES), lines, strict=False):
+        splits = [(mark, _cells(mended(line, name), mark)) for mark in _DELIMITERS]
+        splits.sort(key=lambda split: -len(split[1]))
+        for split in splits:
+            if find_name(split[1], fields.text_name) is not None:
+                return split
+        filled = sum(bool(cell.strip()) for cell in splits[0][1])
+        if filled > 1 and not line.startswith("#"):  # a header, but without the field
+            return splits[0]
+        if filled and not first[1]:
+            first = splits[0]
+    return first
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+
+
+def _too_long(place: str, lines: Lines) -> InputError:
+    return InputError(
+        f"{place}: a row is past {lines.longest:,} characters, so the rest of the file was not "
+        "read; look for a quotation mark that is never closed."
+    )
