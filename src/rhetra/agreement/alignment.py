@@ -1,6 +1,5 @@
 """Finding each annotator's version of one text."""
 
-import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -45,7 +44,9 @@ def first_of(versions: Versions) -> Document:
 
 
 def different_texts(name: str, document: Document, other_name: str, other: Document) -> InputError:
-    position = len(os.path.commonprefix([solid(document.text), solid(other.text)]))
+    ours, theirs = solid(document.text), solid(other.text)
+    shorter = min(len(ours), len(theirs))
+    position = next((at for at in range(shorter) if ours[at] != theirs[at]), shorter)
 
     def around(text: str) -> str:
         offset = [*solid_offsets(text), len(text)][position]

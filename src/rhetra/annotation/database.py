@@ -110,7 +110,7 @@ def transaction(path: Path, *, writes: bool = False) -> Iterator[sqlite3.Connect
     address = f"{path.absolute().as_uri()}?mode=rw"  # never make a new file for one that was moved
     try:
         with closing(
-            sqlite3.connect(address, _SECONDS_TO_WAIT, isolation_level=None, uri=True)
+            sqlite3.connect(address, timeout=_SECONDS_TO_WAIT, isolation_level=None, uri=True)
         ) as connection:
             connection.executescript(
                 "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"

@@ -74,6 +74,8 @@ class Desk:
 
     def apply(self, document: int, edit: Edit) -> int:
         """Put the edit on disk, whole or not at all, and give the new revision."""
+        if not edit.id.isprintable():
+            raise InputError("An edit's id must be printable.")
         own = (self.annotator, document)
         with transaction(self.path, writes=True) as connection:
             known = f"SELECT 1 FROM edits WHERE {_OWN} AND id = ?"

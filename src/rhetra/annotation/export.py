@@ -38,6 +38,7 @@ def export(
         # An earlier export's table must not be left to pass for this one's.
         if any(marks.values()) or topics_file(path).exists():
             write_whole(topics_file(path), _topic_table(documents, marks))
+        if any(marks.values()):
             warnings.warn(
                 f".tsv cannot hold topic objects and events, so they are in {topics_file(path)}.",
                 RhetraWarning,

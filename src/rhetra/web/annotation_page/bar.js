@@ -39,6 +39,7 @@ export function drawHeader({ name, annotator, documents }, work) {
 export function drawBar({ work, cursor, prompt, note }) {
   const sentence = work.sentences[cursor];
   const hasLink = work.targetOf(cursor) !== NO_LINK;
+  setText(byId("spoken"), `Sentence ${cursor + 1}: ${sentence.text}`);
   setText(byId("message"), prompt?.hint ?? note ?? describe(work, cursor));
   setText(byId("keep-label"), hasLink ? "Keep" : "No link");
   setText(byId("replace-label"), hasLink ? "Replace" : "Add link");

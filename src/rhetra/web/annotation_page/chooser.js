@@ -56,6 +56,7 @@ function option(entry, onclick) {
   const state = isFinished(entry)
     ? element("span", "done", "✓ finished")
     : element("span", "quiet", `${decided} of ${size}`);
-  const item = element("li", "", element("bdi", "name", id), element("bdi", "opening", opening), state);
+  const item = element("li", "", element("bdi", "name", id), element("bdi", "opening", opening));
+  item.append(state);
   return Object.assign(item, { id: `document-${number}`, role: "option", onclick });
 }

@@ -81,9 +81,9 @@ export class Editor {
 
   keepRest() {
     const rest = this.work.undecided();
-    if (this.#commit(this.work.linking(rest.map((index) => [index, this.work.targetOf(index)])))) {
-      this.say(`Finished: kept what was proposed for ${counted(rest.length, "sentence")}. U undoes it.`);
-    }
+    const edit = this.work.linking(rest.map((index) => [index, this.work.targetOf(index)]));
+    const note = `Kept what was proposed for ${counted(rest.length, "sentence")}. U undoes it.`;
+    if (this.#commit(edit)) this.say(note);
   }
 
   undo() {

@@ -130,7 +130,9 @@ document.querySelector("main").addEventListener("scroll", () => session.editor?.
 new ResizeObserver(() => session.editor?.drawArcs()).observe(byId("sheet"));
 addEventListener("focus", () => session.refresh());
 addEventListener("hashchange", () => session.start());
-addEventListener("beforeunload", (event) => session.outbox.pending.length && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (session.outbox.pending.length) event.preventDefault();
+});
 
 showGuide(innerWidth > 1100);
 session.start();

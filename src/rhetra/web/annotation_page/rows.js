@@ -43,7 +43,7 @@ export class Rows {
     }
   }
 
-  /** Show the cursor, the sentence that it links to, the keys of the next ones, and picked words. */
+  /** Show the cursor, its target, the keys of the next ones, and picked words. */
   point(work, cursor, target, picked) {
     for (const item of this.#pointed) {
       item.classList.remove("target", "near");
@@ -66,7 +66,7 @@ export class Rows {
   reveal(index, lowest = 0.3) {
     const view = document.querySelector("main");
     const { offsetTop, offsetHeight } = this.items[index];
-    const room = Math.max(0, Math.min(view.clientHeight * lowest, view.clientHeight - offsetHeight));
+    const room = within(view.clientHeight - offsetHeight, 0, view.clientHeight * lowest);
     view.scrollTop = within(view.scrollTop, offsetTop - room, offsetTop - Math.min(room, 70));
   }
 

@@ -41,7 +41,8 @@ export class Session {
       return editor.moveTo(undecided.find((index) => index > editor.cursor) ?? undecided[0]);
     }
     this.#open(({ documents }) => {
-      const next = [...documents.slice(this.#place() + 1), ...documents].find((d) => !isFinished(d));
+      const inTurn = [...documents.slice(this.#place() + 1), ...documents];
+      const next = inTurn.find((entry) => !isFinished(entry));
       if (!next) editor.say("You have finished every document.");
       return next;
     });

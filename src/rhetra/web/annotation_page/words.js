@@ -9,7 +9,12 @@ const lengthOf = (text) => [...text].length;
 export const slice = (text, { start, end }) => [...text].slice(start, end).join("");
 
 export const folded = (text) =>
-  text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"');
 
 export function wordsOf(text) {
   const words = [];

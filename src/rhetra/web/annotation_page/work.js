@@ -89,7 +89,7 @@ export class Work {
   }
 }
 
-export const sentencesOf = (edit) => [...edit.links, ...edit.topics].map(({ sentence }) => sentence);
+export const sentencesOf = (edit) => [...edit.links, ...edit.topics].map((each) => each.sentence);
 
 function move(id, from, to) {
   const at = from.findLastIndex((edit) => edit.id === id);
