@@ -13,7 +13,7 @@ from rhetra.extras import require_extra
 from rhetra.formats.json_format import from_dict, to_dict
 from rhetra.integrations.parsers import ParserSettings
 from rhetra.span import Span, spans_from_starts
-from rhetra.text.layout import ParagraphMode, find_blocks
+from rhetra.text.layout import ParagraphMode
 from rhetra.transforms import dependencies
 
 require_extra("spacy", "The spaCy component")
@@ -98,8 +98,7 @@ def make_component(
     paragraphs: ParagraphMode,
 ) -> Component:
     settings = ParserSettings(model, threads, device, sys.maxsize)  # nlp.max_length is the limit
-    find_blocks("", paragraphs)  # a wrong mode or model fails now, and not at the first text
-    settings.parser()
+    settings.parser()  # a wrong model fails now, and not at the first text
     return Component(settings, paragraphs)
 
 

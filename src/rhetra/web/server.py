@@ -34,6 +34,8 @@ def run_server(app: ASGIApp, host: str, port: int, on_ready: Callable[[str], Non
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    if not host:  # a socket would take that for every interface
+        raise Error("--host is empty; give 127.0.0.1, or 0.0.0.0 to listen on every interface.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
