@@ -86,6 +86,12 @@ class Document:
         ]
         return f"<Document {self.id!r}: {len(self.text)} characters{''.join(sizes)}>"
 
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        """How a notebook draws it."""
+        from rhetra.render.notebook import notebook_html
+
+        return {"text/plain": repr(self), "text/html": notebook_html(self)}
+
 
 Documents = Document | Iterable[Document]
 

@@ -1,10 +1,11 @@
-"""Describing a corpus: sizes, labels, depths and chain lengths."""
+"""Describing a corpus: sizes, labels, depths, chain lengths, and links in the tree."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean, median
 
 from rhetra.document import Document, linked_groups
+from rhetra.metrics.bridge_tables import BRIDGE_MEASURES
 from rhetra.table import Cell, Table
 from rhetra.tree import Tree, inner_rows
 
@@ -29,6 +30,8 @@ def corpus_tables(parts: Parts) -> dict[str, Table]:
         "relations": _table("Relations", "relation", parts, _relations),
         "chain_lengths": _table("Chains by their length in links", "links", parts, _chain_lengths),
     }
+    for name, (title, heading, measure) in BRIDGE_MEASURES.items():
+        tables[name] = _table(title, heading, parts, measure)
     return {name: table for name, table in tables.items() if table.rows}
 
 
@@ -40,7 +43,12 @@ def _table(
 ) -> Table:
     columns = [measure(documents) for documents in parts.values()]
     names = dict.fromkeys(name for column in reversed(columns) for name in column)
-    rows = tuple((name, *(column.get(name, 0) for column in columns)) for name in names)
+    # A part that lacks something has a count of 0, but no mean and no share.
+    shares = {name for column in columns for name in column if isinstance(column[name], float)}
+    rows = tuple(
+        (name, *(column.get(name, None if name in shares else 0) for column in columns))
+        for name in names
+    )
     return Table(title, (heading, *parts), rows)
 
 

@@ -1,0 +1,61 @@
+"""The viewer: one HTML page that holds its styles, its scripts and its documents."""
+
+import json
+import re
+from html import escape
+from importlib.resources import files
+from string import Template
+
+from rhetra.document import Documents
+from rhetra.errors import InputError
+from rhetra.render.figures import TREE_KEY
+from rhetra.render.lettering import printable
+from rhetra.render.palette import INKS
+from rhetra.render.sides import sides_of
+from rhetra.render.svg import FONT_FAMILY
+from rhetra.render.viewer_data import text_data
+
+_STYLES = ("page", "views")
+_SCRIPTS = (
+    "dom",
+    "model",
+    "folding",
+    "text",
+    "outline",
+    "diagram-shapes",
+    "diagram",
+    "chains",
+    "details",
+    "search",
+    "saving",
+    "app",
+    "controls",
+)
+# "<" could end the script element, and UTF-8 cannot hold a lone surrogate.
+_UNSAFE = re.compile("[<\ud800-\udfff]")
+
+
+def viewer_page(documents: Documents, *, gold: Documents | None = None) -> str:
+    """A page that loads nothing. With `gold`, the documents are predictions, shown beside it."""
+    texts = [text_data(sides) for sides in sides_of(documents, gold)]
+    if not texts:
+        raise InputError("There are no documents to show; give at least one.")
+    data = {
+        "texts": texts,
+        "inks": {name: light for name, (light, _) in INKS.items()},
+        "fontFamily": FONT_FAMILY,
+        "treeKey": TREE_KEY,
+    }
+    packed = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    title = f"{len(texts)} documents" if len(texts) > 1 else texts[0]["id"] or "Text"
+    inks = "".join(f"--{name}: light-dark({a}, {b}); " for name, (a, b) in INKS.items())
+    return Template(_asset("viewer.html")).substitute(
+        title=escape(printable(title)),
+        styles="\n".join([f":root {{ {inks}}}", *(_asset(f"{name}.css") for name in _STYLES)]),
+        data=_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", packed),
+        scripts="\n".join(_asset(f"{name}.js") for name in _SCRIPTS),
+    )
+
+
+def _asset(name: str) -> str:
+    return (files("rhetra.render") / "assets" / name).read_text(encoding="utf-8")
