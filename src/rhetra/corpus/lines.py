@@ -99,7 +99,11 @@ def mended(text: str, place: str) -> str:
 
 def _unpacked_size(stream: io.BufferedReader, size: float) -> float:
     """Judged from the start, since gzip's own record of it wraps round at 4 GB."""
-    with suppress(*_DAMAGED_GZIP):
-        size *= len(gzip.GzipFile(fileobj=stream).read(_SAMPLE)) / stream.tell()
+    packed, unpacker = stream.read(_SAMPLE), zlib.decompressobj(wbits=31)
     stream.seek(0)
+    with suppress(zlib.error):
+        unpacked = unpacker.decompress(packed, _SAMPLE)
+        size *= len(unpacked) / (
+            len(packed) - len(unpacker.unconsumed_tail or unpacker.unused_data)
+        )
     return size

@@ -74,7 +74,7 @@ def _run(
     import pyarrow
     import ray.data
 
-    starts = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1)(Starts).remote()
+    starts = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1)(Starts).remote(ATTEMPTS)
     # Pickled, because Arrow's strings cannot hold every Python string.
     blocks = [pyarrow.table({"in": list(map(pickle.dumps, task))}) for task in tasks]
     parsed: Any = ray.data.from_arrow(blocks).map_batches(
@@ -106,14 +106,15 @@ class Starts:
     Ray runs a dead worker's task again for ever, so a text that kills workers must be passed over.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, most: int) -> None:
+        self._most = most
         self._unfinished: Counter[int] = Counter()
 
-    def begin(self, index: int, finished: int) -> int:
-        """How many have died on this text. `finished` is the one that the caller parsed last."""
+    def begin(self, index: int, finished: int) -> bool:
+        """Whether to try this text. `finished` is the one that the caller parsed last."""
         self._unfinished.pop(finished, None)
         self._unfinished[index] += 1
-        return self._unfinished[index] - 1
+        return self._unfinished[index] <= self._most
 
 
 class RhetraWorker:
@@ -136,7 +137,7 @@ class RhetraWorker:
 
         if isinstance(self._parser, Error):
             return self._parser
-        if ray.get(self._starts.begin.remote(index, self._finished)) >= ATTEMPTS:
+        if not ray.get(self._starts.begin.remote(index, self._finished)):
             return index, Outcome(killed_its_workers("see Ray's logs"))
         outcome = self._job.attempt(self._parser, request)
         self._finished = index

@@ -3,12 +3,13 @@
 import logging
 import os
 import socket
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 from unittest.mock import patch
 
-from rhetra.errors import Error
+from rhetra.errors import Error, RhetraWarning
 
 # Ray reads these when it is imported. Despite its name, the second one works on Linux too: with
 # it Ray listens on the loopback address alone, and does not look for a route to the internet.
@@ -23,25 +24,16 @@ def ray_session(address: str, cpus: int | None = None) -> Iterator[None]:
         os.environ.update(KEEP_TO_THIS_MACHINE)
     elif address != "auto":
         _check_reachable(address)
-    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # its C++ side logs to our terminal
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     import ray
 
-    quiet: dict[str, Any] = {"logging_level": logging.CRITICAL, "log_to_driver": False}
-    try:
+    # Ray prints its troubles on standard output, among the results, and has no option for it.
+    with patch("ray._private.worker.print_to_stdstream", _warn, create=True):
         try:
-            if address == "local":
-                # Even with the dashboard and usage statistics off, Ray starts their process, and
-                # that asks the clouds' metadata addresses where it is running. No option stops it.
-                with patch("ray._private.node.Node.start_api_server"):
-                    ray.init(address, num_cpus=cpus, include_dashboard=False, **quiet)
-            else:
-                ray.init(address, **quiet)
-        except Exception as error:  # Ray raises nothing narrower
-            remedy = "run without --ray" if address == "local" else "check it with `ray status`"
-            raise Error(f"Ray at {address} cannot be used ({gist(error)}); {remedy}.") from None
-        yield
-    finally:
-        ray.shutdown()
+            _connect(address, cpus)
+            yield
+        finally:
+            ray.shutdown()
 
 
 def gist(error: Exception) -> str:
@@ -59,3 +51,38 @@ def _check_reachable(address: str) -> None:
             f"No Ray answers at {address} ({error}); give the HOST:PORT that `ray start --head` "
             "printed."
         ) from None
+
+
+def _connect(address: str, cpus: int | None) -> None:
+    import ray
+
+    quiet: dict[str, Any] = {"logging_level": logging.CRITICAL, "log_to_driver": False}
+    try:
+        with _no_greetings():
+            if address != "local":
+                ray.init(address, **quiet)
+                return
+            # Even with the dashboard and usage statistics off, Ray starts their process, and that
+            # asks the clouds' metadata addresses where it is running. No option stops it.
+            with patch("ray._private.node.Node.start_api_server"):
+                ray.init(address, num_cpus=cpus, include_dashboard=False, **quiet)
+    except Exception as error:  # Ray raises nothing narrower
+        remedy = "run without --ray" if address == "local" else "check it with `ray status`"
+        raise Error(f"Ray at {address} cannot be used ({gist(error)}); {remedy}.") from None
+
+
+@contextmanager
+def _no_greetings() -> Iterator[None]:
+    """Ray's C++ side writes straight to the descriptor of standard error."""
+    with open(os.dup(2), "wb") as saved, open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(saved.fileno(), 2)
+
+
+def _warn(event: dict[str, Any], *_: object, **__: object) -> None:
+    for message in event["lines"]:
+        if "will be retried" not in message:  # the death itself has a message of its own
+            warnings.warn(f"Ray: {message.split('. ')[0]:.200}.", RhetraWarning, stacklevel=1)
