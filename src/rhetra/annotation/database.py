@@ -1,13 +1,17 @@
 """A project's SQLite file: its tables, its version, and transactions that reach the disk."""
 
 import os
-import sqlite3
 import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rhetra.errors import Error, FormatError, InputError
+
+# Some Pythons are built without sqlite3, and the other commands must still run there.
+if TYPE_CHECKING:
+    from sqlite3 import Connection
 
 VERSION = 1
 _APPLICATION = int.from_bytes(b"RHTA", "big")
@@ -60,6 +64,8 @@ def is_database(path: Path) -> bool:
 
 def create(path: Path) -> None:
     """Make an empty project, whole or not at all, unless another process is first."""
+    import sqlite3
+
     partial = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -101,12 +107,14 @@ def check(path: Path) -> None:
 
 
 @contextmanager
-def transaction(path: Path, *, writes: bool = False) -> Iterator[sqlite3.Connection]:
+def transaction(path: Path, *, writes: bool = False) -> Iterator["Connection"]:
     """What the block wrote is on disk when it ends; after an error, none of it is.
 
     A connection for each lets threads and processes share the file. The journal is SQLite's
     default and not WAL, so that a project at rest is one file, which can be copied.
     """
+    import sqlite3
+
     address = f"{path.absolute().as_uri()}?mode=rw"  # never make a new file for one that was moved
     try:
         with closing(

@@ -2,14 +2,16 @@
 
 import json
 from dataclasses import asdict
-from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rhetra.annotation.database import transaction
 from rhetra.annotation.edits import Edit, Topic, Work
 from rhetra.annotation.project import Project, stored_document
 from rhetra.errors import InputError
 from rhetra.formats.json_format import dump_json
+
+if TYPE_CHECKING:
+    from sqlite3 import Connection
 
 _EDITS_TO_UNDO = 1000
 _OWN = "annotator = ? AND document = ?"
@@ -93,7 +95,7 @@ class Desk:
                 )
             return self._revision(connection, document)
 
-    def _work(self, connection: Connection, document: int) -> Work:
+    def _work(self, connection: "Connection", document: int) -> Work:
         found = connection.execute(
             "SELECT json FROM documents WHERE number = ?", (document,)
         ).fetchone()
@@ -109,6 +111,6 @@ class Desk:
             {index: tuple(Topic(**t) for t in json.loads(topics)) for index, _, topics in rows},
         )
 
-    def _revision(self, connection: Connection, document: int) -> int:
+    def _revision(self, connection: "Connection", document: int) -> int:
         counting = f"SELECT COUNT(*) FROM edits WHERE {_OWN}"
         return int(connection.execute(counting, (self.annotator, document)).fetchone()[0])

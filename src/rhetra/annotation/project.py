@@ -4,8 +4,7 @@ import secrets
 import unicodedata
 from functools import lru_cache
 from pathlib import Path
-from sqlite3 import Connection
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rhetra.annotation import database
 from rhetra.document import Document
@@ -13,6 +12,9 @@ from rhetra.errors import InputError
 from rhetra.formats.json_format import read_json, write_jsonl
 from rhetra.formats.losses import encodable
 from rhetra.formats.source import Source
+
+if TYPE_CHECKING:
+    from sqlite3 import Connection
 
 PROPOSALS = "machine"
 """The name under which the proposals are exported, so no annotator may have it."""
@@ -99,7 +101,7 @@ class Project:
                 connection.execute("INSERT INTO annotators VALUES (?, ?)", account)
         return account
 
-    def _has(self, connection: Connection, id: str, text: str) -> bool:
+    def _has(self, connection: "Connection", id: str, text: str) -> bool:
         found = connection.execute("SELECT json FROM documents WHERE id = ?", (id,)).fetchone()
         if found and stored_document(self.path, found[0]).text != text:
             raise InputError(
@@ -128,7 +130,7 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split()).casefold())
 
 
-def _accounts(connection: Connection) -> list[Account]:
+def _accounts(connection: "Connection") -> list[Account]:
     rows = connection.execute("SELECT name, key FROM annotators ORDER BY rowid")
     return [Account(*row) for row in rows]
 
