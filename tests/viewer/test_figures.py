@@ -107,7 +107,7 @@ def shapes(root):
         if shape.tag in (f"{SVG}path", f"{SVG}text"):
             place = numbers(shape.get("d") or f"{shape.get('x')} {shape.get('y')}")
             names = ("fill", "stroke", "stroke-dasharray", "font-size", "font-style", "font-weight")
-            yield shape.text, [shape.get(name) for name in names], pytest.approx(place, abs=0.06)
+            yield shape.text, [shape.get(name) for name in names], place
 
 
 def test_the_viewer_draws_the_same_diagram_and_no_labels_collide(show):
@@ -125,7 +125,8 @@ def test_the_viewer_draws_the_same_diagram_and_no_labels_collide(show):
         page.evaluate("document.getElementById('unfold').click()")
         saved = ElementTree.fromstring(page.evaluate("diagramsAsSvg(app.views)"))
         ours = ElementTree.fromstring(to_svg(tree_figure(sides_of(document)[0])))
-        assert [(*shape[:2], shape[2].expected) for shape in shapes(saved)] == list(shapes(ours))
+        expected = [(*looks, pytest.approx(place, abs=0.06)) for *looks, place in shapes(ours)]
+        assert list(shapes(saved)) == expected
         assert not page.evaluate(
             """[...document.querySelectorAll('.diagram text')].map(t => t.getBBox()).some(
                 (a, i, all) => all.slice(i + 1).some(b => Math.abs(a.y - b.y) < 8
@@ -172,6 +173,7 @@ def test_a_png_is_folded_or_refused_when_it_would_be_too_large(tmp_path, monkeyp
         ([KILN, KILN], "a.svg", {}, "there are 2"),
         ([], "a.html", {}, "no documents"),
         ("A text.", "a.html", {}, "found a str"),
+        (rhetra.Document(text=" "), "a.svg", {}, "is blank"),
         (make(["A", "B"]), "a.svg", {}, "no tree"),
         (make(["A"], []), "a.svg", {"figure": "chains"}, "no topic links"),
     ],

@@ -27,14 +27,18 @@ class ViewInputs:
     def documents(self, name: str | None, split: str | None, ids: Sequence[str]) -> list[Document]:
         entries = _treebank_entries(Path(name), split) if name and name != "-" else []
         if entries:
+            named = [entry for entry in entries if entry.path.stem in ids]
+            if ids and len(named) == len(ids):  # the rest of a corpus need not be read
+                entries = named
             stored = [d for d in self._read(entries) if not ids or d.id in ids]
             found = [d if _is_analysed(d) else self._with_own_units(d) for d in stored]
         else:
             found = list(self._parsed(name, ids))
         if not self.failures.count and (absent := set(ids) - {d.id for d in found}):
+            place = (name or "Standard input") + (f", split {split}," if split else "")
             raise InputError(
-                f"{name or 'Standard input'} has no document {min(absent)!r}; leave out --id, and "
-                "the viewer lists those that it has."
+                f"{place} has no document {min(absent)!r}; leave out --id, and the viewer lists "
+                "those that it has."
             )
         return found
 

@@ -31,6 +31,8 @@ def tree_figure(
 ) -> Scene:
     """The smallest subtree that holds the first tree's EDUs `only`, with all others folded."""
     drawn = [side for side in sides if side.document.tree is not None]
+    if not sides[0].document.text.strip():
+        raise InputError("The text is blank, so there is nothing to draw; give another.")
     if not drawn:
         raise InputError(
             f"The document {name_of(sides[0].document)} has no tree to draw; parse its text, or "
@@ -42,12 +44,11 @@ def tree_figure(
     start, end = edus[only[0]].start, edus[only[-1]].end
     wanted = trimmed_span(document.text, start, end)
     parts = []
-    for side in drawn:
-        boxes = tree_boxes(side)
+    for name, boxes in tree_boxes(drawn).items():
         top = max(i for i, box in enumerate(boxes) if box.node.start <= start < end <= box.node.end)
         folded = folded_to(boxes, top, columns or inf, wanted)
-        if side.name:
-            parts.append(caption(side.name, bold=True))
+        if name:
+            parts.append(caption(name, bold=True))
         parts.append(tree_scene(boxes, top, folded, is_right_to_left(document.text)))
     return stacked(parts + [caption(TREE_KEY)] * (len(drawn) > 1))
 

@@ -104,7 +104,7 @@ def _families(labels: list[Label]) -> list[str]:
             return families
     warnings.warn(
         f"No installed font that matplotlib can use has {' '.join(sorted(missing)[:8])}, so boxes "
-        "are drawn; install one, such as Noto Sans, or write SVG.",
+        "are drawn; install one (it cannot use colour emoji), or write SVG.",
         RhetraWarning,
         stacklevel=1,
     )

@@ -1,6 +1,7 @@
 """Each node of a tree with its words, size and colour: all that does not depend on folding."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import ceil
 
@@ -47,12 +48,23 @@ class Box:
     """The extra room above its children: for arcs over arcs, or for a long list's lines."""
 
 
-def tree_boxes(side: Side) -> list[Box]:
-    assert side.document.tree is not None
-    boxes = [_box(node, side) for node in side.document.tree.walk()]
-    indices = {box.node.edus: index for index, box in enumerate(boxes)}
-    labels = {line for box in boxes for line in box.lines}
+def tree_boxes(sides: Sequence[Side]) -> dict[str | None, list[Box]]:
+    """For each side that has a tree, by its name. The same EDU is equally wide on both."""
+    trees = {
+        side.name: [_box(node, side) for node in side.document.tree.walk()]
+        for side in sides
+        if side.document.tree is not None
+    }
+    labels = {line for boxes in trees.values() for box in boxes for line in box.lines}
     least = max([_NARROWEST, *(text_width(line, LABEL_SIZE) + _PADDING for line in labels)])
+    for boxes in trees.values():
+        _connect(boxes, least)
+    return trees
+
+
+def _connect(boxes: Sequence[Box], least: float) -> None:
+    """Fill in what a box takes from its children; no column is narrower than `least`."""
+    indices = {box.node.edus: index for index, box in enumerate(boxes)}
     arcs: dict[int, dict[str, int]] = {}
     for index, box in reversed(list(enumerate(boxes))):
         node = box.node
@@ -72,7 +84,6 @@ def tree_boxes(side: Side) -> list[Box]:
             box.tier = counts[node.nuclearity]
             counts[node.nuclearity] += 1
             box.tiers = max(counts.values()) - 1
-    return boxes
 
 
 def _box(node: Node, side: Side) -> Box:

@@ -14,7 +14,7 @@ from rhetra.render.scene import MARGIN, Label, Line, Scene, arrowhead
 from rhetra.render.tree_boxes import LABEL_SIZE, TEXT_SIZE, Box
 from rhetra.span import Span
 
-_LEVEL, _TIER, _ARC, _LEADING = 56, 30, 17, 15
+_LEVEL, _TIER, _ARC, _LEADING = 60, 30, 17, 15
 _FOLDED_LINES = 4
 
 

@@ -12,7 +12,7 @@ from rhetra.render.figures import chain_figure
 from rhetra.render.lettering import is_right_to_left
 from rhetra.render.sides import Side
 from rhetra.render.svg import to_svg
-from rhetra.render.tree_boxes import tree_boxes
+from rhetra.render.tree_boxes import Box, tree_boxes
 from rhetra.span import Span, spans_from_starts
 from rhetra.transforms import relations_of
 from rhetra.tree import Node
@@ -34,7 +34,7 @@ def text_data(sides: Sequence[Side]) -> Json:
     numbers = {unit.start: number for number, unit in enumerate(numbered, start=1)}
     cuts = [{edu.start for edu in document.edus} for document in documents if document.edus]
     disputed = set.symmetric_difference(*cuts) if len(cuts) == 2 else set()
-    chart = chain_rows(sides)
+    boxes, chart = tree_boxes(sides), chain_rows(sides)
     return {
         "id": None if first.id is None else str(first.id),
         "text": text,
@@ -46,7 +46,7 @@ def text_data(sides: Sequence[Side]) -> Json:
                 for start, piece in zip(starts, spans_from_starts(text, starts), strict=True)
             ]
         ),
-        "trees": [_tree(side, offsets) for side in sides if side.document.tree],
+        "trees": [_tree(s, boxes[s.name], offsets) for s in sides if s.name in boxes],
         "glosses": {name: gloss(name) for name in dict.fromkeys(relations_of(documents))},
         "chart": chart and {**_chart(chart, offsets), "svg": to_svg(chain_figure(sides))},
         "scores": f1_scores(evaluate(first, documents[1])) if len(sides) > 1 else {},
@@ -66,7 +66,7 @@ def _packed(records: Sequence[Json]) -> list[list[Any]]:
     return [list(record) for record in records[:1]] + [list(r.values()) for r in records]
 
 
-def _tree(side: Side, offsets: Offsets) -> Json:
+def _tree(side: Side, boxes: Sequence[Box], offsets: Offsets) -> Json:
     nodes = [
         {
             **offsets(box.node),
@@ -78,7 +78,7 @@ def _tree(side: Side, offsets: Offsets) -> Json:
             "verdict": side.verdicts.get(box.node.edus),
             **{_camel_case(name): value for name, value in vars(box).items() if name != "node"},
         }
-        for box in tree_boxes(side)
+        for box in boxes
     ]
     return {"name": side.name, "nodes": _packed(nodes)}
 

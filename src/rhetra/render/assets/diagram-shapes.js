@@ -1,6 +1,6 @@
 // The geometry of tree_figure.py, for a tree that folds as the reader clicks.
 
-const [MARGIN, LEVEL, TIER, ARC, LEADING, FOLDED_LINES] = [14, 56, 30, 17, 15, 4];
+const [MARGIN, LEVEL, TIER, ARC, LEADING, FOLDED_LINES] = [14, 60, 30, 17, 15, 4];
 
 /** Each shown node's bar (left, right, y), the point x on it, and the bottom of its subtree. */
 function diagramLayout(folding, rightToLeft) {
