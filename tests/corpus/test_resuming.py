@@ -103,6 +103,7 @@ def test_changed_texts_are_replaced_and_departed_ones_kept(parse, out):
     assert "replaced 1 line(s)" in done.err
     assert "kept 1 document(s) that this input does not have" in done.err
     assert pairs_in(out) == pairs([departed, same, new, changed])
+    assert pairs_in(out.with_name(".out.jsonl.replaced")) == pairs([rows(4)[2]])
 
 
 def test_removing_a_bad_row_above_numbered_ones_repeats_none(parse, out):

@@ -96,6 +96,11 @@ def test_csv_as_spreadsheets_save_it(tmp_path, delimiter, above):
     assert read(tmp_path / "t.csv") == (pairs(ROWS), [])
 
 
+def test_csv_as_people_type_it(tmp_path):
+    (tmp_path / "t.csv").write_text('ID, "Text"\n\n1, "Yes, it rained."\n2, We left.\n')
+    assert read(tmp_path / "t.csv") == ([("1", "Yes, it rained."), ("2", "We left.")], [])
+
+
 def test_a_cell_that_says_text_is_not_taken_for_the_header(tmp_path):
     (tmp_path / "t.csv").write_text("kind,body\ntext,It rained.\nimage,We left.\n")
     found, (error,) = read(tmp_path / "t.csv")
@@ -151,8 +156,8 @@ def test_each_bad_row_is_reported_and_the_others_are_read(tmp_path):
 
 @pytest.mark.parametrize("name", ["t.jsonl.gz", "t.csv", "t.parquet"])
 def test_a_text_with_no_id_is_named_by_its_place(tmp_path, name):
-    path = save(tmp_path / name, [{"text": "One."}, {"text": "Two."}])
-    assert read(path) == ([("t:1", "One."), ("t:2", "Two.")], [])
+    path = save(tmp_path / name, [{"text": ""}, {"text": "Two."}])
+    assert read(path) == ([("t:1", ""), ("t:2", "Two.")], [])
     save(path, [{"key": "k", "text": "One."}, {"key": None, "text": "Two."}])
     with pytest.warns(rhetra.RhetraWarning, match="no 'key', so this text's id is 't:2'"):
         assert read(path, id="key") == ([("k", "One."), ("t:2", "Two.")], [])

@@ -35,6 +35,7 @@ def summarize(
     """Print the most nuclear clauses of texts, a text a line."""
     batch = Batch(paths or [], paragraphs, fields=Fields(text_field, id_field))
     parser = options.load_parser(model, jobs, device, max_length)
+    has_names = batch.has_several
     with batch.bar:
         for document in batch.with_trees(parser):
             spans = summaries.summarize(document, max_words, cover_chains=cover_chains)
@@ -42,7 +43,7 @@ def summarize(
                 if as_json:
                     print(dump_json({"id": document.id, "spans": [asdict(span) for span in spans]}))
                 else:
-                    name = f"{document.id}: " if batch.has_several else ""
+                    name = f"{document.id}: " if has_names and document.id is not None else ""
                     print(harmless(name + _joined(document, spans)))
     batch.failures.exit_if_any()
 

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from itertools import islice
 
 from rhetra.corpus.lines import Lines, mended
 from rhetra.corpus.records import Fields, Record, find_columns, find_name
@@ -23,12 +24,14 @@ def read_delimited(lines: Lines, name: str, fields: Fields) -> Iterator[Record |
             yield line
 
     source = whole_lines()
-    delimiter, header = _find_header(source, name, fields)
+    line, delimiter = _find_header(source, name, fields)
+    header = _cells(line, delimiter)
     if not header:
         return
     text_name, id_name = find_columns(header, fields, name)
     text, id = header.index(text_name), None if id_name is None else header.index(id_name)
-    rows = csv.reader(source, delimiter=delimiter, strict=True)
+    is_spaced = f"{delimiter} " in line  # typed as "id, text"
+    rows = csv.reader(source, delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
     number = 0
     while True:
         first = lines.number + 1
@@ -46,9 +49,9 @@ def read_delimited(lines: Lines, name: str, fields: Fields) -> Iterator[Record |
                 f'{place}: not valid CSV ({error}); close quoted cells, and double any " in it.'
             )
             continue
-        if not any(cell.strip() for cell in row):
+        number += bool(row)
+        if not row or (len(header) > 1 and not any(map(str.strip, row))):
             continue
-        number += 1
         try:
             if len(row) <= max(text, id or 0) or any(map(str.strip, row[len(header) :])):
                 raise InputError(
@@ -61,20 +64,19 @@ def read_delimited(lines: Lines, name: str, fields: Fields) -> Iterator[Record |
             yield error
 
 
-def _find_header(lines: Iterator[str], name: str, fields: Fields) -> tuple[str, list[str]]:
-    """The delimiter and the columns. Titles and Excel's `sep=` line may come before them."""
-    first: tuple[str, list[str]] = ",", []
-    for _, line in zip(range(_MOST_TITLE_LINES), lines, strict=False):
-        splits = [(mark, _cells(mended(line, name), mark)) for mark in _DELIMITERS]
-        splits.sort(key=lambda split: -len(split[1]))
-        for split in splits:
-            if find_name(split[1], fields.text_name) is not None:
-                return split
-        filled = sum(bool(cell.strip()) for cell in splits[0][1])
+def _find_header(lines: Iterator[str], name: str, fields: Fields) -> tuple[str, str]:
+    """The header's line and its delimiter. Titles and Excel's `sep=` line may come before it."""
+    first = "", ","
+    for line in (mended(line, name) for line in islice(lines, _MOST_TITLE_LINES)):
+        marks = sorted(_DELIMITERS, key=lambda mark: -len(_cells(line, mark)))
+        for mark in marks:
+            if find_name(_cells(line, mark), fields.text_name) is not None:
+                return line, mark
+        filled = sum(bool(cell.strip()) for cell in _cells(line, marks[0]))
         if filled > 1 and not line.startswith("#"):  # a header, but without the field
-            return splits[0]
-        if filled and not first[1]:
-            first = splits[0]
+            return line, marks[0]
+        if filled and not first[0]:
+            first = line, marks[0]
     return first
 
 

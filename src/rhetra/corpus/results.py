@@ -128,16 +128,22 @@ class Results:
 
     def _drop_outdated(self) -> None:
         outdated, count = self._ledger.outdated(), 0
-        with open_whole(self.path) as new, self.path.open("rb") as old:
+        # The input may be another corpus with the same ids, so days of work are never just deleted.
+        aside = self.path.with_name(f".{self.path.name[:200]}.replaced")
+        with open_whole(self.path) as new, self.path.open("rb") as old, aside.open("ab") as saved:
             dropped = next(outdated, None)
             for number, line in enumerate(old, start=1):
                 if number == dropped:
+                    saved.write(line)
                     dropped, count = next(outdated, None), count + 1
                 else:
                     new.write(line)
             new.flush()
             os.fsync(new.fileno())
-        _warn(f"{self.path}: replaced {count:,} line(s) that were damaged, or whose input changed.")
+        _warn(
+            f"{self.path}: replaced {count:,} line(s) that were damaged, or whose input changed; "
+            f"the old ones are in {aside}."
+        )
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
