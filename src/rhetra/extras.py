@@ -4,7 +4,16 @@ from importlib.util import find_spec
 
 from rhetra.errors import Error
 
-_MODULES = {"train": ("torch", "transformers", "safetensors", "onnx"), "plot": ("matplotlib",)}
+_MODULES = {
+    "train": ("torch", "transformers", "safetensors", "onnx", "matplotlib"),
+    "plot": ("matplotlib",),
+    "web": ("fastapi", "uvicorn"),
+    "parquet": ("pyarrow",),
+    "spacy": ("spacy",),
+    "langchain": ("langchain_text_splitters",),
+    "llamaindex": ("llama_index",),
+    "ray": ("ray", "pandas", "pyarrow"),
+}
 
 
 def require_extra(extra: str, feature: str) -> None:

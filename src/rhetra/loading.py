@@ -1,14 +1,16 @@
 """Opening a model."""
 
 import os
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from rhetra.errors import InputError, ModelError
-from rhetra.inference.model_folder import TOKENIZER, locate, read_manifest, verify
-from rhetra.inference.network import Model
+from rhetra.errors import Error, InputError, ModelError, RhetraWarning
+from rhetra.extras import require_extra
+from rhetra.inference import model_folder
+from rhetra.inference.network import Annotator, Model
 from rhetra.parser import Parser
 from rhetra.threads import thread_pool, usable_cores
 
@@ -28,37 +30,75 @@ def load(
     `threads` defaults to all cores. `device` is "cpu", "cuda" or "cuda:N". `max_length` is the
     most characters that a text may have. `revision` picks a hub model's branch, tag or commit.
     """
-    threads = usable_cores() if threads is None else threads
+    asked_threads, threads = threads, usable_cores() if threads is None else threads
     for name, value in (("threads", threads), ("max_length", max_length)):
         if not isinstance(value, int) or value < 1:
             raise InputError(f"{name}={value!r} is not possible; give a whole number, 1 or more.")
     if model is None:
         model = "default"
-    folder = locate(model if isinstance(model, str) else Path(model), revision).absolute()
+    name_or_path = model if isinstance(model, str) else Path(model)
+    folder = model_folder.locate(name_or_path, revision).absolute()
+    annotator = None
+    if model_folder.read_manifest(folder).architecture != model_folder.SHARED:
+        annotator = _open_on_torch(folder, device, asked_threads)
+        folder, device = model_folder.BUNDLED["default"], "cpu"  # for its segmenter
     network_model = open_model(folder, device)
     for_short_texts = network_model
     if threads > 1 and device == "cpu":
-        from rhetra.inference.onnx_network import OnnxNetwork, choose_provider
+        from rhetra.inference.onnx_network import OnnxNetwork
 
-        shared_window = OnnxNetwork(folder, choose_provider(device), threads)
-        for_short_texts = replace(network_model, network=shared_window)
-    return Parser(network_model, for_short_texts, threads, max_length)
+        assert isinstance(network_model.network, OnnxNetwork)
+        for_short_texts = replace(
+            network_model, network=network_model.network.with_threads(threads)
+        )
+    return Parser(network_model, for_short_texts, threads, max_length, annotator)
+
+
+def _open_on_torch(folder: Path, device: str, threads: int | None) -> Annotator:
+    try:
+        require_extra("train", f"The model {folder} runs on torch, and")
+    except Error as error:
+        raise ModelError(str(error)) from None
+    from rhetra.training.papers.folders import open_paper_model
+
+    model = open_paper_model(folder, device, threads)
+    if model.language != "en":
+        warnings.warn(
+            f"{folder} borrows the bundled segmenter, which knows only English; give it "
+            "sentences and EDUs.",
+            RhetraWarning,
+            stacklevel=3,
+        )
+    return model
 
 
 def open_model(folder: Path, device: str = "cpu") -> Model:
-    manifest = read_manifest(folder)
+    manifest = model_folder.read_manifest(folder)
+    if manifest.architecture != model_folder.SHARED:
+        raise ModelError(
+            f"{folder} is a {manifest.architecture} model; give one of the `default` recipe."
+        )
+    with model_folder.reading(folder / model_folder.MANIFEST):
+        settings = model_folder.settings_from(manifest.settings)
+    # Slow steps go two at a time: hashing beside the import, and the heads beside the tokenizer.
     with thread_pool(1) as pool:
-        verified = pool.submit(verify, folder, manifest)  # hashing runs while the import does
+        verified = pool.submit(model_folder.verify, folder, manifest)
         from rhetra.inference.onnx_network import OnnxNetwork, choose_provider
 
-        provider = choose_provider(device)
+        network = OnnxNetwork(folder, choose_provider(device))
         verified.result()
-    network = OnnxNetwork(folder, provider)
+        opened = pool.submit(network.open_heads, manifest.checksums)
+        tokenizer = _open_tokenizer(folder / model_folder.TOKENIZER)
+        opened.result()
     if device != "cpu":
         network.encoder.open()  # a GPU that cannot be used is reported now
+    return Model(tokenizer, network, settings)
+
+
+def _open_tokenizer(path: Path) -> Tokenizer:
     try:
-        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        tokenizer = Tokenizer.from_file(str(path))
     except Exception as error:  # the library raises nothing narrower
-        raise ModelError(f"{folder / TOKENIZER} cannot be opened: {error}") from error
+        raise ModelError(f"{path} cannot be opened: {error}") from error
     tokenizer.encode_special_tokens = True  # "<s>" in a user's text is text
-    return Model(tokenizer, network, manifest.settings)
+    return tokenizer

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeVar
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError, RhetraWarning
 from rhetra.inference.analysis import Analysis
-from rhetra.inference.network import Model
+from rhetra.inference.network import Annotator, Model
 from rhetra.inference.units import Offsets, choose_blocks, given_units
 from rhetra.inference.windows import Window
 from rhetra.text.language import is_plainly_not_english
@@ -41,8 +41,16 @@ class Parser:
     It may be shared between threads.
     """
 
-    def __init__(self, model: Model, for_short_texts: Model, threads: int, max_length: int) -> None:
+    def __init__(
+        self,
+        model: Model,
+        for_short_texts: Model,
+        threads: int,
+        max_length: int,
+        annotator: Annotator | None = None,
+    ) -> None:
         self._model = model
+        self._annotator = annotator
         self._for_short_texts = for_short_texts
         self._threads = threads
         self.max_length = max_length
@@ -125,9 +133,17 @@ class Parser:
         is_short = 2 * len(request.text) < _CHARACTERS_A_WINDOW * self._threads
         model = self._for_short_texts if is_short else self._model
         with thread_pool(1 if is_short else self._threads) as pool:
-            document = _parse(model, request, pool, progress)
+            document = self._parse(model, request, pool, progress)
         self._check_language(document)
         return document
+
+    def _parse(
+        self, model: Model, request: Request, pool: Executor, progress: Progress | None
+    ) -> Document:
+        if self._annotator is None or request.units_only:
+            return _analyse(model, request, pool, progress)
+        units = _analyse(model, request._replace(units_only=True), pool, progress)
+        return self._annotator.annotate(units)
 
     def _check(self, request: Request) -> None:
         text = request.text
@@ -142,8 +158,12 @@ class Parser:
                 "split it, or raise max_length (--max-length)."
             )
 
+    def _is_foreign(self, document: Document) -> bool:
+        language = (self._annotator or self._model.settings).language
+        return language == "en" and is_plainly_not_english(document.text)
+
     def _check_language(self, document: Document) -> None:
-        if self._model.settings.language == "en" and is_plainly_not_english(document.text):
+        if self._is_foreign(document):
             warnings.warn(
                 f"The text {name_of(document)} does not look like English, which is all that this "
                 "model knows; its analysis is unlikely to be right.",
@@ -168,7 +188,7 @@ def attempt_all(
         def attempt(request: Request) -> Document | InputError:
             try:
                 parser._check(request)
-                return _parse(parser._model, request, window_pool, progress)
+                return parser._parse(parser._model, request, window_pool, progress)
             except InputError as error:
                 return error
 
@@ -178,7 +198,7 @@ def attempt_all(
             yield result
 
 
-def _parse(model: Model, request: Request, pool: Executor, progress: Progress | None) -> Document:
+def _analyse(model: Model, request: Request, pool: Executor, progress: Progress | None) -> Document:
     text, id, paragraphs, sentences, edus, units_only = request
     if not text.strip():
         choose_blocks(text, paragraphs, [])  # wrong arguments are errors for a blank text too

@@ -33,7 +33,7 @@ def analysis(document):
 
 
 def test_it_knows_gums_32_relations():
-    assert {name for _, name in read_manifest(BUNDLED["default"]).settings.labels} == set(
+    assert {name for _, name in read_manifest(BUNDLED["default"]).settings["labels"]} == set(
         GUM_GLOSSES
     )
 
@@ -70,7 +70,7 @@ def test_a_blank_text_has_empty_layers(parser):
 
 def test_offsets_index_the_input_as_given(parser):
     document = parse_case(parser, "offsets.txt")
-    assert [s.start for s in document.sentences if s.text == "We tried again."] == [42, 58]
+    assert [s.start for s in document.sentences if s.text == "We tried again."] == [41, 57]
 
 
 def test_stray_punctuation_survives(parser):

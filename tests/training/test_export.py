@@ -14,13 +14,13 @@ from rhetra.inference.linking import COHESION_FEATURES, REACH
 from rhetra.inference.model_folder import BUNDLED
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER, Graph
 from rhetra.loading import open_model
-from rhetra.training.recipe import load_recipe
+from rhetra.training.recipe_files import load_recipe
 from rhetra.training.run_folder import open_run
 
 
 @pytest.fixture(scope="module")
 def trained(tiny_model):
-    return open_run(tiny_model.run).model
+    return open_run(tiny_model.run).learner.model
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +81,12 @@ def test_the_gpus_graph_has_only_standard_operators_and_matches_the_cpus():
 
 def test_the_default_recipe_is_the_bundled_models():
     manifest = json.loads((BUNDLED["default"] / "manifest.json").read_text())
-    assert manifest["recipe"] == asdict(load_recipe("default"))
+    assert manifest["recipe"] | {"notes": ""} == asdict(load_recipe("default", ["language=en"]))
+
+
+def test_a_model_folder_names_no_folder_of_its_makers(tiny_inputs, tiny_model):
+    private = str(tiny_inputs.recipe.parent.resolve()).encode()
+    assert [path for path in tiny_model.folder.iterdir() if private in path.read_bytes()] == []
 
 
 def test_the_card_has_the_dev_scores(tiny_model):

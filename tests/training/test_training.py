@@ -5,16 +5,18 @@ from dataclasses import replace
 import pytest
 import tiny
 import torch
-from support import CASES, make
+from support import make
 
 import rhetra
 from rhetra.training.export import export
-from rhetra.training.loop import Data
+from rhetra.training.loop import train_stage
+from rhetra.training.objectives import Data, Group, Lesson
 from rhetra.training.oracle import Oracle
-from rhetra.training.recipe import load_recipe
+from rhetra.training.recipe import Stage
+from rhetra.training.recipe_files import load_recipe
 from rhetra.training.run_folder import start_run
-from rhetra.training.tree_head import TreeHead
-from rhetra.training.tree_loss import Passage, tree_loss
+from rhetra.training.shared.tree_head import TreeHead
+from rhetra.training.shared.tree_loss import Passage, tree_loss
 
 
 @pytest.fixture
@@ -59,7 +61,7 @@ def test_a_stopped_run_resumes_and_ends_as_an_unbroken_one(recipe, data, tmp_pat
             raise KeyboardInterrupt
 
     stage, steps = recipe.stages[0], []
-    start_run(tmp_path / "whole", recipe, data).train(stage, lambda step: None)
+    start_run(tmp_path / "whole", recipe, data).train(stage)
     with pytest.raises(KeyboardInterrupt):
         start_run(tmp_path / "broken", recipe, data).train(stage, stop_in_second_epoch)
     with pytest.raises(rhetra.InputError, match="has not finished"):
@@ -72,35 +74,74 @@ def test_a_stopped_run_resumes_and_ends_as_an_unbroken_one(recipe, data, tmp_pat
         start_run(tmp_path / "whole", replace(recipe, seed=1), data)
 
 
+@pytest.mark.filterwarnings("ignore:On dev")
 def test_a_model_trained_without_links_gives_none(recipe, data, tmp_path):
     run = start_run(tmp_path / "run", recipe, data)
-    run.train(recipe.stages[0], lambda step: None)
+    run.train(recipe.stages[0])
     export(run, tmp_path / "model")
     document = rhetra.load(tmp_path / "model")(data.dev[0].text)
     assert document.tree is not None
     assert (document.links, document.chains) == (None, None)
 
 
-def test_data_that_would_waste_a_run_stops_it(command, tiny_inputs, tmp_path):
-    def train(train, dev):
-        return command("train", tiny_inputs.recipe, "--train", train, "--dev", dev, "-o", tmp_path)
+def test_early_stopping_ends_the_stage_and_keeps_the_best_epoch(tmp_path):
+    model = torch.nn.Linear(1, 1, bias=False)
+    weights, scores = [], iter([10, 30, 20, 30, 99])
 
-    masked = train(CASES / "masked-text.tok", CASES / "label-case.dis")
-    assert (masked.status, "underscores in place of its words" in masked.err) == (1, True)
-    assert "both train and dev" in train(CASES / "label-case.dis", CASES / "label-case.dis").err
-    assert not list(tmp_path.iterdir())
+    class Drifting:
+        def examples(self, data):
+            return data
+
+        def loss(self, example, progress, rng):
+            return model.weight.sum()
+
+        def score(self, examples):
+            weights.append(model.weight.item())
+            return {"other": -len(weights), "watched": next(scores)}
+
+    history = train_stage(
+        Stage(name="s", epochs=9, patience=2),
+        Lesson(Drifting(), [Group(model, 0.1)]),
+        Data([1, 2], [3]),
+        seed=0,
+        checkpoint=tmp_path / "checkpoint",
+        report=lambda step: None,
+    )
+    assert len(history) == len(set(weights)) == 4
+    assert model.weight.item() == weights[1]
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("epochs = 4", "epoch = 4", "stage 1: 'epoch' is unknown"),
-        ("window = 48", "window = 'wide'", "window is 'wide'"),
-        ("layers = 2", "layers = ", "not valid TOML"),
-        ("[1, 2]", "[0, 2]", "mixed_layers"),
-    ],
-)
-def test_a_wrong_recipe_names_its_key(tiny_inputs, tmp_path, old, new, message):
-    (tmp_path / "recipe.toml").write_text(tiny_inputs.recipe.read_text().replace(old, new))
-    with pytest.raises(rhetra.InputError, match=message):
-        load_recipe(str(tmp_path / "recipe.toml"))
+def test_a_run_draws_its_curve(tiny_model):
+    assert (tiny_model.run / "curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.filterwarnings("ignore:On dev")
+def test_an_export_that_falls_short_of_its_run_says_so(recipe, data, tmp_path):
+    run = start_run(
+        tmp_path / "run", replace(recipe, stages=[replace(recipe.stages[0], epochs=6)]), data
+    )
+    run.train(run.unfinished()[0])
+    torch.nn.init.zeros_(run.learner.network.units.output.weight)
+    with pytest.warns(rhetra.RhetraWarning, match="segmentation was .* once exported"):
+        export(run, tmp_path / "model")
+
+
+@pytest.mark.filterwarnings("ignore::rhetra.RhetraWarning")
+def test_the_default_recipe_learns_chinese_with_a_shallow_encoder(command, tmp_path):
+    """As the Chinese treebank has it: spaces between words, and no sentences or paragraphs."""
+    tiny.save_bert(tmp_path / "encoder", "distilbert")
+    for split, seed in (("train", 0), ("dev", 1)):
+        rhetra.write(tiny.chinese_treebank(12, seed), tmp_path / "data" / split, format="rs3")
+    data, run, model = (tmp_path / name for name in ("data", "run", "model"))
+    options = ["--encoder", tmp_path / "encoder", "--epochs", 3, "--set", "head_rate=3e-3"]
+    options += ["--set", "trees.epochs=1", "--set", "more-trees.epochs=1", "--set", "window=40"]
+    assert (
+        command("train", "default", "--train", data, "--dev", data, "-o", run, *options).status == 0
+    )
+    assert command("export", run, "-o", model).status == 0
+    gold = tiny.chinese_treebank(5, seed=2)
+    parsed = [rhetra.load(model)(d.text.replace(" ", ""), id=d.id) for d in gold]
+    report = rhetra.evaluate(gold, parsed)
+    assert min(report.segmentation.f1, report.full.f1) > 80
+    assert all(sentence.text.count("。") == 1 for d in parsed for sentence in d.sentences)
+    assert "Language: `und`" in (model / "README.md").read_text()

@@ -1,5 +1,6 @@
 """`rhetra eval`"""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,19 +9,21 @@ from typing import Annotated
 import typer
 
 from rhetra.cli import options
-from rhetra.cli.console import Bar, WrongCallError
+from rhetra.cli.console import Bar, WrongCallError, print_table
 from rhetra.cli.scoreboard import Scoreboard
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError
 from rhetra.extras import require_extra
 from rhetra.files import write_whole
 from rhetra.formats.corpora import find_entries, read, splits_of
+from rhetra.inference.model_folder import locate, read_manifest
 from rhetra.metrics import report
 from rhetra.metrics.analyses import ANALYSES
 from rhetra.metrics.baselines import baseline
 from rhetra.metrics.score import Average
 from rhetra.parser import Parser, Request, attempt_all
 from rhetra.render.plots import confusion_picture
+from rhetra.table import Table
 from rhetra.text.positions import is_masked
 from rhetra.treebanks import analyze
 
@@ -71,6 +74,9 @@ def evaluate(
         )
     if plots is not None:
         require_extra("plot", "--plots")
+    if model and read_manifest(locate(model, None)).architecture == "syntax":
+        _score_syntax(locate(model, None), gold_path, split, as_json)
+        return
     gold = read(gold_path, split=split)
     other = None if against is None else _read_predictions(against, split)
     if predicted_path is not None:
@@ -105,6 +111,19 @@ def evaluate(
         board.print_json()
     else:
         board.print_tables()
+
+
+def _score_syntax(folder: Path, gold: Path, split: str | None, as_json: bool) -> None:
+    require_extra("train", "A syntax model")
+    from rhetra.training.papers.folders import open_syntax_model
+    from rhetra.training.papers.tagged import gather
+
+    model = open_syntax_model(folder)
+    scores = model.score(model.examples(gather(gold, split)))
+    if as_json:
+        print(json.dumps(scores))
+    else:
+        print_table(Table("Tags and attachments", ("score", "%"), tuple(scores.items())))
 
 
 def _kinds(asked: Sequence[str]) -> list[str]:

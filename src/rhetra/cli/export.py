@@ -7,18 +7,17 @@ import typer
 
 from rhetra.cli import console
 from rhetra.extras import require_extra
-from rhetra.table import Table
 
 
 def export(
     run: Annotated[Path, typer.Argument(help="A folder that `rhetra train` made.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
 ) -> None:
-    """Make an int8 model folder from a finished run, and calibrate it on the run's dev data."""
+    """Make a model folder from a finished run; calibrate and check it on the run's dev data."""
     require_extra("train", "Exporting")
     from rhetra.training.export import export as export_run
     from rhetra.training.run_folder import open_run
 
     with console.messages.status("Exporting and calibrating"):
         scores = export_run(open_run(run), output)
-    console.print_table(Table(f"Dev scores of {output}", ("score", "F1"), tuple(scores.items())))
+    console.print_table(scores)

@@ -61,9 +61,10 @@ class Analysis:
         return replace(self.units(), tree=self.tree(), links=self.links())
 
     def tree(self) -> Tree | None:
-        if not self._model.settings.labels:
+        labels, weights = self._model.settings.labels, self._model.settings.confidence_weights
+        if not labels:
             return None
-        rows = tree_rows(self.splits, self.confidence_features(), self._model.settings)
+        rows = tree_rows(self.splits, self.confidence_features(), labels, weights)
         return Tree(self._text, self._edus, rows)
 
     def links(self) -> tuple[Link, ...] | None:
@@ -79,7 +80,8 @@ class Analysis:
         if len(self._edus) < 2:
             return []
         settings = self._model.settings
-        codes = boundary_codes(self._edus, self._sentences, (p.start for p in self._paragraphs))
+        paragraphs = self._paragraphs if settings.has_paragraphs else ()
+        codes = boundary_codes(self._edus, self._sentences, (p.start for p in paragraphs))
         scorer = self._model.network.tree_scorer(self._reading.pool(self._edus), codes)
         splits = decode_tree(scorer, len(self._edus), settings.temperature)
         return merge_chains(splits, settings.labels)

@@ -61,6 +61,15 @@ def decode_links(chances: Floats, threshold: float) -> tuple[Link, ...]:
     return tuple(links[source] for source in sorted(links))
 
 
+def likeliest_links(chances: Floats) -> tuple[Link, ...]:
+    """The paper's decoding: each sentence takes its likeliest of all sentences and, last, none."""
+    return tuple(
+        Link(source, target, round(float(chances[source, target]), 4))
+        for source, target in enumerate(chances.argmax(axis=1).tolist())
+        if target < len(chances)
+    )
+
+
 def _weighted_bags(sentences: Sequence[set[str]]) -> list[dict[str, float]]:
     """Unit vectors of words, in which a word that is all over the text counts for little."""
     spread = Counter(stem for stems in sentences for stem in stems)

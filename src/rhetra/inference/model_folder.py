@@ -3,7 +3,9 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -17,16 +19,19 @@ MANIFEST = "manifest.json"
 TOKENIZER = "tokenizer.json"
 CARD = "README.md"
 BUNDLED = {"default": Path(__file__).parents[1] / "models" / "default"}
+SHARED = "shared-encoder"
+ON_TORCH = ("koto-lstm", "koto-transformer", "edtc-bilinear", "syntax")
 
 _FORMAT, _VERSION = "rhetra-model", 1
-_ARCHITECTURE = "shared-encoder"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _REMEDY = "copy or download the model again (for the bundled one, reinstall Rhetra)"
 
 
 @dataclass(frozen=True)
 class Manifest:
-    settings: Settings
+    architecture: str
+    settings: dict[str, Any]
+    recipe: dict[str, Any]
     checksums: dict[str, str]
 
 
@@ -47,20 +52,29 @@ def locate(model: str | Path, revision: str | None) -> Path:
 
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
-    try:
+    with reading(path):
         table = json.loads(path.read_bytes())
         found = table["format"], table["version"], table.get("architecture")
-        if found != (_FORMAT, _VERSION, _ARCHITECTURE):
+        if found[:2] != (_FORMAT, _VERSION) or found[2] not in (SHARED, *ON_TORCH):
             raise ModelError(
                 f"{path}: this is {found[0]} version {found[1]} ({found[2]}), but this Rhetra "
-                f"reads {_FORMAT} version {_VERSION} ({_ARCHITECTURE}); upgrade Rhetra."
+                f"reads {_FORMAT} version {_VERSION} ({SHARED}, {', '.join(ON_TORCH)}); upgrade "
+                "Rhetra."
             )
-        return Manifest(_settings(table["settings"]), dict(table["checksums"]))
+        settings, recipe = dict(table["settings"]), dict(table.get("recipe", {}))
+        return Manifest(found[2], settings, recipe, dict(table["checksums"]))
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Whatever is wrong with one of a folder's files becomes a `ModelError` that names it."""
+    try:
+        yield
     except OSError as error:
         raise ModelError(
             f"{path}: {error.strerror}; give a folder that `rhetra export` made."
         ) from None
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, RuntimeError) as error:
         raise ModelError(f"{path} is damaged ({error!r:.100}); {_REMEDY}.") from None
 
 
@@ -76,21 +90,25 @@ def verify(folder: Path, manifest: Manifest) -> None:
         list(pool.map(check, manifest.checksums))
 
 
-def write_manifest(folder: Path, settings: Settings, **notes: Any) -> None:
+def write_manifest(folder: Path, architecture: str, settings: dict[str, Any], **notes: Any) -> None:
     """Describe the files now in the folder. Users may edit the card, so it has no checksum."""
     files = sorted(path for path in folder.iterdir() if path.name not in (MANIFEST, CARD))
     table = {
         "format": _FORMAT,
         "version": _VERSION,
-        "architecture": _ARCHITECTURE,
-        "settings": asdict(settings) | {"special_tokens": settings.special_tokens._asdict()},
+        "architecture": architecture,
+        "settings": settings,
         **notes,
         "checksums": {path.name: _checksum(path) for path in files},
     }
     write_whole(folder / MANIFEST, (json.dumps(table, indent=1) + "\n").encode())
 
 
-def _settings(table: dict[str, Any]) -> Settings:
+def settings_table(settings: Settings) -> dict[str, Any]:
+    return asdict(settings) | {"special_tokens": settings.special_tokens._asdict()}
+
+
+def settings_from(table: dict[str, Any]) -> Settings:
     settings = Settings(
         language=str(table["language"]),
         labels=tuple((nuclearity, str(relation)) for nuclearity, relation in table["labels"]),
@@ -99,6 +117,7 @@ def _settings(table: dict[str, Any]) -> Settings:
         ),
         window=int(table["window"]),
         has_links=bool(table["has_links"]),
+        has_paragraphs=bool(table.get("has_paragraphs", True)),
         edu_threshold=float(table["edu_threshold"]),
         sentence_threshold=float(table["sentence_threshold"]),
         link_threshold=float(table["link_threshold"]),

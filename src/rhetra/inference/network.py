@@ -5,6 +5,7 @@ from typing import Protocol
 
 from tokenizers import Tokenizer
 
+from rhetra.document import Document
 from rhetra.inference.arrays import Floats, Ints
 from rhetra.inference.windows import SpecialTokens
 from rhetra.tree import Nuclearity
@@ -16,8 +17,8 @@ class TreeScorer(Protocol):
     """Scores for one document. A row of `cuts` is (first EDU, right half's first EDU, stop)."""
 
     @property
-    def priors(self) -> Floats:
-        """[EDUs + 1]: how likely a span is to be split before each EDU, whatever the span."""
+    def priors(self) -> Floats | None:
+        """[EDUs + 1]: how likely any span is to be split before each EDU; `None` tries them all."""
 
     def splits(self, cuts: Ints) -> Floats:
         """[cuts, 3] to logits [members, cuts]."""
@@ -35,6 +36,16 @@ class Network(Protocol):
 
     def link_logits(self, sentences: Floats, cohesion: Floats) -> Floats:
         """Logits [members, sentences, 1 + reach], for no link and for each distance."""
+
+
+class Annotator(Protocol):
+    """A model with no segmenter of its own."""
+
+    @property
+    def language(self) -> str: ...
+
+    def annotate(self, units: Document) -> Document:
+        """The document with the tree or the links that the model gives."""
 
 
 class RememberingNetwork:
@@ -65,6 +76,8 @@ class Settings:
     special_tokens: SpecialTokens
     window: int
     has_links: bool
+    has_paragraphs: bool = True
+    """Whether its trees were learned from texts with paragraph breaks."""
     edu_threshold: float = 0.5
     sentence_threshold: float = 0.5
     link_threshold: float = 0.4

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rhetra.inference.arrays import Floats, sigmoid
-from rhetra.inference.network import Label, Settings
+from rhetra.inference.network import Label
 from rhetra.inference.splitting import Split
 from rhetra.tree import Row
 
@@ -33,9 +33,11 @@ def confidence_features(splits: Sequence[Split], boundary_chances: Floats) -> Fl
     return features
 
 
-def tree_rows(splits: Sequence[Split], features: Floats, settings: Settings) -> list[Row]:
-    confidences = sigmoid(features @ np.array(settings.confidence_weights, dtype=np.float32))
+def tree_rows(
+    splits: Sequence[Split], features: Floats, labels: Sequence[Label], weights: Sequence[float]
+) -> list[Row]:
+    confidences = sigmoid(features @ np.array(weights, dtype=np.float32))
     return [
-        Row(split.first, split.stop, *settings.labels[split.label], round(confidence, 4))
+        Row(split.first, split.stop, *labels[split.label], round(confidence, 4))
         for split, confidence in zip(splits, confidences.tolist(), strict=True)
     ]

@@ -1,8 +1,9 @@
 """The exported network, on ONNX Runtime."""
 
+import copy
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -63,8 +64,11 @@ class Graph:
         options.intra_op_num_threads = self._threads
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # a pattern is kept for each input length
-        # An arena never shrinks, and the heads' buffers grow with the text.
-        options.enable_cpu_mem_arena = self._path.name in (ENCODER, FLOAT_ENCODER)
+        if self._path.name not in (ENCODER, FLOAT_ENCODER):
+            # An arena never shrinks, and the heads' buffers grow with the text.
+            options.enable_cpu_mem_arena = False
+            # The further passes double the time to open a head, and find nothing to gain.
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
             session = onnxruntime.InferenceSession(str(self._path), options, [self._provider])
@@ -79,13 +83,25 @@ class Graph:
 
 
 class OnnxNetwork:
-    """`encoder_threads` share one window. The heads are small, and run on one CPU thread."""
+    """The heads are small, and run on one CPU thread."""
 
-    def __init__(self, folder: Path, provider: Provider, encoder_threads: int = 1) -> None:
+    def __init__(self, folder: Path, provider: Provider) -> None:
+        self._folder = folder
         # CUDA has no kernel for dynamic quantisation, so there the weights become floats.
         encoder = FLOAT_ENCODER if provider[0] == _CUDA else ENCODER
-        self.encoder = Graph(folder / encoder, encoder_threads, provider)
+        self.encoder = Graph(folder / encoder, provider=provider)
         self._heads = {name: Graph(folder / name) for name in (EDUS, SPLITS, LABELS, LINKS)}
+
+    def with_threads(self, threads: int) -> "OnnxNetwork":
+        """The same heads, and an encoder in which so many CPU threads share each window."""
+        other = copy.copy(self)
+        other.encoder = Graph(self._folder / ENCODER, threads)
+        return other
+
+    def open_heads(self, present: Collection[str]) -> None:
+        for name, head in self._heads.items():
+            if name in present:
+                head.open()
 
     def encode(self, ids: Ints) -> tuple[Floats, Floats]:
         # One window a call: quantisation takes its scale from the whole input, so in a batch

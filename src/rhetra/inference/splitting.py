@@ -35,7 +35,11 @@ class Split(NamedTuple):
 def decode_tree(
     scorer: TreeScorer, edu_count: int, temperature: float = 1.0, least_mass: float = LEAST_MASS
 ) -> list[Split]:
-    """The inner nodes, parents first. A cut less likely than `least_mass` is not followed."""
+    """The inner nodes, parents first.
+
+    Besides a span's best cut, only those with `least_mass` are followed; so with more than 1,
+    this is the paper's greedy decoding.
+    """
     if edu_count < 2:
         return []
     cuts, masses = _grow_forest(scorer, edu_count, temperature, least_mass)
@@ -100,10 +104,10 @@ def _grow_forest(
     return np.array(edges, dtype=np.int64), np.array(masses, dtype=np.float32)
 
 
-def _candidates(priors: Floats, firsts: Ints, length: int) -> Ints:
+def _candidates(priors: Floats | None, firsts: Ints, length: int) -> Ints:
     """[spans, candidates, 3]. Scoring all of a long span's cuts would take quadratic time."""
     cuts = firsts[:, None] + np.arange(1, length)
-    if length - 1 > MOST_CANDIDATES:
+    if priors is not None and length - 1 > MOST_CANDIDATES:
         likeliest = np.argpartition(-priors[cuts], MOST_CANDIDATES, axis=1)[:, :MOST_CANDIDATES]
         cuts = firsts[:, None] + 1 + np.sort(likeliest, axis=1)
     return np.stack(np.broadcast_arrays(firsts[:, None], cuts, firsts[:, None] + length), axis=2)

@@ -33,6 +33,11 @@ class Window(NamedTuple):
     """Where in `ids` those tokens are, among context and special tokens."""
 
 
+def longest_window(size: int) -> int:
+    """With its context and special tokens."""
+    return math.ceil(size * (1 + _SLACK)) + 2 * _CONTEXT + 6
+
+
 def plan_windows(tokens: Tokens, size: int, special: SpecialTokens) -> Iterator[Window]:
     """Windows of about `size` tokens, cut at paragraph or sentence ends where there are any."""
     # A paragraph break takes a place in the window too.

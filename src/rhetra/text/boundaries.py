@@ -59,7 +59,9 @@ def looks_like_sentence_start(text: str, position: int) -> bool:
 
 def _largest_unit_within_word(text: str, position: int) -> Boundary:
     left, right = text[position - 1], text[position]
-    if _is_unspaced_script(left) or _is_unspaced_script(right):
+    # Up to two punctuation marks may lie between such a script and a digit or a Latin letter.
+    near = left if left.isalnum() else text[max(0, position - 3) : position]
+    if any(map(_is_unspaced_script, near + right)):
         return Boundary.SENTENCE
     if _ADDRESS.search(text[max(0, position - 300) : position].rpartition(" ")[2]):
         return Boundary.NONE

@@ -24,6 +24,9 @@ _INLINE_MARKS = (
 )
 # Wrapping may break a line after a hyphen, so a space there must make no difference.
 _SPACE_AFTER_HYPHEN = re.compile(r"(?<=[^\W\d_]{2}-)\s+(?=[^\W\d_]-?[^\W\d_])|(?<=\u00ad)\s+")
+# Chinese and Japanese have no spaces, though their treebanks put them between words.
+_UNSPACED = r"[\u3001-\u9fff\uff01-\uff65]"
+_SPACE_IN_UNSPACED = re.compile(rf"(?<={_UNSPACED})\s+|(?<!\s)\s+(?={_UNSPACED})")
 _WORD = re.compile(r"\S+")
 _PLAIN = str.maketrans("‘’‚‛“”„‟‐‑", "''''\"\"\"\"--")
 _INVISIBLE = ("Cc", "Cf", "Cs")
@@ -39,7 +42,8 @@ def normal_form(text: str, block: Block) -> NormalForm:
     """The normal form of one paragraph; never empty."""
     source = text[block.start : block.end]
     hidden = _hidden_positions(source)
-    glued = {match.end() for match in _SPACE_AFTER_HYPHEN.finditer(source)}
+    gaps = (_SPACE_AFTER_HYPHEN, _SPACE_IN_UNSPACED)
+    glued = {match.end() for pattern in gaps for match in pattern.finditer(source)}
     pieces: list[str] = []
     offsets: list[int] = []
     for match in _WORD.finditer(source):

@@ -1,31 +1,26 @@
 """From a finished run to a model folder."""
 
 import tempfile
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+import warnings
+from dataclasses import asdict
 from pathlib import Path
 
-from rhetra.document import Document
-from rhetra.errors import InputError
-from rhetra.inference.analysis import Analysis
-from rhetra.inference.model_folder import CARD, MANIFEST, TOKENIZER, write_manifest
-from rhetra.inference.network import Model, RememberingNetwork
-from rhetra.inference.reading import WindowMap
-from rhetra.loading import open_model
-from rhetra.metrics.report import evaluate, f1_scores
-from rhetra.threads import thread_pool, usable_cores
-from rhetra.training.calibration import calibrate
-from rhetra.training.card import describe_data, write_card
-from rhetra.training.graphs import encoder_graph, head_graphs
-from rhetra.training.quantisation import save_encoder, shrink
+from rhetra.errors import InputError, RhetraWarning
+from rhetra.inference.model_folder import CARD, MANIFEST, write_manifest
+from rhetra.table import Table
+from rhetra.training.card import write_card
+from rhetra.training.recipe import PATH_KEYS
 from rhetra.training.run import Run
+from rhetra.training.run_folder import data_kind
+
+_TOLERANCE = 2.0
 
 
-def export(run: Run, target: Path) -> dict[str, float]:
-    """Write the model folder, whole or not at all; give the int8 model's dev scores."""
-    if unfinished := [stage.name for stage in run.stages if not run.is_finished(stage)]:
+def export(run: Run, target: Path) -> Table:
+    """Write the model folder, whole or not at all; give its dev scores beside the run's."""
+    if unfinished := run.unfinished():
         raise InputError(
-            f"{run.folder} has not finished its stage {unfinished[0]!r}; run the same "
+            f"{run.folder} has not finished its stage {unfinished[0].name!r}; run the same "
             "`rhetra train` again to resume it."
         )
     if (
@@ -38,34 +33,33 @@ def export(run: Run, target: Path) -> dict[str, float]:
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".export-") as scratch:
         folder = Path(scratch, "model")
         folder.mkdir()
-        write_graphs(run, folder)
-        exported = open_model(folder)
-        model = replace(exported, network=RememberingNetwork(exported.network))
-        with thread_pool(usable_cores()) as pool:
-            model = replace(model, settings=calibrate(model, run.data.dev, pool.map))
-            scores = _dev_scores(model, run.data.dev, pool.map)
-        data = describe_data(run.data)
-        write_manifest(
-            folder, model.settings, recipe=asdict(run.recipe), data=data, dev_scores=scores
-        )
-        write_card(folder / CARD, run.recipe, data, scores)
+        exported, trained = run.learner.export(folder), run.dev_scores()
+        _check_scores(exported.comparable, trained)
+        scores = {name: round(score, 2) for name, score in exported.scores.items()}
+        describe = data_kind(run.recipe).describe
+        data = {split: describe(items) for split, items in run.data._asdict().items()}
+        recipe, summary = asdict(run.recipe), exported.summary
+        for key in PATH_KEYS:  # a model gets passed on, and its maker's folders should not be
+            if (path := Path(recipe.get(key, ""))).is_absolute():
+                recipe[key], summary = path.name, summary.replace(str(path), path.name)
+        notes = {"recipe": recipe, "data": data, "dev_scores": scores}
+        write_manifest(folder, run.recipe.architecture, exported.settings, **notes)
+        write_card(folder / CARD, run.recipe, summary, data, scores)
         _move_files(folder, target)
-    return scores
+    rows = [(n, trained.get(n), exported.comparable.get(n), s) for n, s in scores.items()]
+    return Table(f"Dev scores of {target}", ("score", "run", "exported", "calibrated"), tuple(rows))
 
 
-def write_graphs(run: Run, folder: Path) -> None:
-    """All that is needed to parse, with decoding's settings still at their defaults."""
-    network = run.network.eval()
-    save_encoder(encoder_graph(network), run.sample_windows()[::2], folder)
-    for name, graph in head_graphs(network):
-        (folder / name).write_bytes(shrink(graph).SerializeToString())
-    run.model.tokenizer.save(str(folder / TOKENIZER), pretty=False)
-    settings = replace(
-        run.model.settings,
-        labels=run.model.settings.labels if network.tree_heads() else (),
-        has_links=bool(network.link_heads()),
-    )
-    write_manifest(folder, settings)
+def _check_scores(exported: dict[str, float], trained: dict[str, float]) -> None:
+    for name, score in trained.items():
+        if exported.get(name, 0) < score - _TOLERANCE:
+            warnings.warn(
+                f"On dev, {name} was {score:.1f} in the run and is {exported.get(name, 0):.1f} "
+                "once exported. With few dev documents that may be chance; with many, the "
+                "encoder does not bear int8, so try another.",
+                RhetraWarning,
+                stacklevel=1,
+            )
 
 
 def _move_files(folder: Path, target: Path) -> None:
@@ -75,19 +69,3 @@ def _move_files(folder: Path, target: Path) -> None:
     # File by file, so that what the user keeps beside an older model stays.
     for path in sorted(folder.iterdir(), key=lambda path: path.name == MANIFEST):
         path.replace(target / path.name)
-
-
-def _dev_scores(model: Model, dev: Sequence[Document], window_map: WindowMap) -> dict[str, float]:
-    """Units and trees from raw text; links given the corpus's sentences."""
-    scores: dict[str, float] = {}
-    if gold := [document for document in dev if document.edus]:
-        analyses = (Analysis(model, d.text, window_map=window_map) for d in gold)
-        predicted = [replace(analysis.units(), tree=analysis.tree()) for analysis in analyses]
-        scores |= f1_scores(evaluate(gold, predicted))
-    if gold := [document for document in dev if document.links is not None]:
-        analyses = (
-            Analysis(model, d.text, sentences=d.sentences, window_map=window_map) for d in gold
-        )
-        predicted = [replace(analysis.units(), links=analysis.links()) for analysis in analyses]
-        scores |= f1_scores(evaluate(gold, predicted), "link", "chain")
-    return {name: round(score, 2) for name, score in scores.items()}

@@ -1,100 +1,124 @@
 """The one training loop."""
 
-import io
+import copy
+import math
 import random
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import nn
 
-from rhetra.document import Document
-from rhetra.files import write_whole
-from rhetra.training.objectives import Objective
+from rhetra.errors import Error
+from rhetra.files import open_whole
+from rhetra.training.objectives import Data, Lesson
 from rhetra.training.recipe import Stage
 
-_GRADIENT_NORM = 2.0
 
-
-class Group(NamedTuple):
-    """Parameters that share a learning rate."""
-
-    module: nn.Module
-    rate: float
+class Epoch(NamedTuple):
+    loss: float
+    seconds: float
+    """Of training, without the scoring."""
+    scores: dict[str, float]
 
 
 class Step(NamedTuple):
     stage: str
     done: int
     total: int
-    epoch: dict[str, float] | None
-    """After an epoch's last step: its number, its mean loss and the dev scores."""
+    history: list[Epoch] | None = None
+    """Given once an epoch, when it has been scored and saved."""
 
 
-class Data(NamedTuple):
-    train: Sequence[Document]
-    dev: Sequence[Document]
+def kept_epoch(stage: Stage, history: list[Epoch]) -> int:
+    """Whose weights are kept: with early stopping the best epoch's, and otherwise the last's."""
+    if not stage.patience or not history[0].scores:
+        return len(history) - 1
+    watched = [[*epoch.scores.values()][-1] for epoch in history]
+    return watched.index(max(watched))
 
 
 def train_stage(
     stage: Stage,
-    objective: Objective,
-    groups: Sequence[Group],
+    lesson: Lesson,
     data: Data,
     *,
     seed: int,
     checkpoint: Path,
     report: Callable[[Step], None],
-) -> list[dict[str, float]]:
-    """Train a document a step, resuming from the checkpoint if there is one; give the history."""
+) -> list[Epoch]:
+    """Train, from the checkpoint if there is one, and leave the kept epoch's weights in place."""
+    objective, groups = lesson
+    train, dev = objective.examples(data.train), objective.examples(data.dev)
     modules = nn.ModuleList(group.module for group in groups)
-    optimizer = torch.optim.AdamW(
+    optimizer = (torch.optim.AdamW if stage.optimizer == "adamw" else torch.optim.Adam)(
         [{"params": group.module.parameters()} for group in groups],
         weight_decay=stage.weight_decay,
+        eps=stage.epsilon,
         fused=True,
     )
-    history: list[dict[str, float]] = []
+    history: list[Epoch] = []
+    best = None
     if checkpoint.exists():
         saved = torch.load(checkpoint, weights_only=True, map_location="cpu")
         modules.load_state_dict(saved["weights"])
         optimizer.load_state_dict(saved["optimizer"])
-        history = saved["history"]
+        history, best = [Epoch(*epoch) for epoch in saved["history"]], saved["best"]
+    total = stage.epochs * len(train)
 
-    total = stage.epochs * len(data.train)
-    for epoch in range(len(history), stage.epochs):
-        # Seeded by epoch, so that a resumed run ends as an unbroken one would.
-        rng = random.Random(f"{seed}/{stage.name}/{epoch}")
-        torch.manual_seed(rng.getrandbits(32))
-        modules.train()
-        loss_sum = 0.0
-        documents = rng.sample(data.train, len(data.train))
-        for step, document in enumerate(documents, start=epoch * len(documents)):
-            share = _rate_share((step + 0.5) / total, stage.warm_up)
+    def train_epoch(done: int, rng: random.Random) -> float:
+        examples, loss_sum = rng.sample(train, len(train)), 0.0
+        for first in range(0, len(examples), stage.batch):
+            batch = examples[first : first + stage.batch]
+            share = _rate_share(stage, (done + len(batch) / 2) / total)
             for settings, group in zip(optimizer.param_groups, groups, strict=True):
                 settings["lr"] = group.rate * share
-            loss = objective.loss(document, step / total, rng)
-            loss.backward()  # type: ignore[no-untyped-call]
+            for example in batch:
+                loss = objective.loss(example, done / total, rng)
+                (loss / len(batch)).backward()  # type: ignore[no-untyped-call]
+                loss_sum, done = loss_sum + loss.item(), done + 1
+                report(Step(stage.name, done, total))
+            if not math.isfinite(loss_sum):
+                raise Error(
+                    f"The loss of stage {stage.name!r} is no longer a number; start a new run "
+                    "with a lower head_rate or encoder_rate."
+                )
             for module in modules:
-                nn.utils.clip_grad_norm_(module.parameters(), _GRADIENT_NORM)
+                nn.utils.clip_grad_norm_(module.parameters(), stage.clip or math.inf)
             optimizer.step()
             optimizer.zero_grad()
-            loss_sum += loss.item()
-            report(Step(stage.name, step + 1, total, None))
+        return loss_sum / len(examples)
+
+    while not _is_over(stage, history):
+        # Seeded by epoch, so that a resumed run ends as an unbroken one would.
+        rng = random.Random(f"{seed}/{stage.name}/{len(history)}")
+        torch.manual_seed(rng.getrandbits(32))
+        modules.train()
+        start = time.perf_counter()
+        loss = train_epoch(len(history) * len(train), rng)
+        seconds = time.perf_counter() - start
         modules.eval()
-        scores = objective.score(data.dev) if data.dev else {}
-        history.append({"epoch": epoch + 1, "loss": loss_sum / len(documents), **scores})
-        state = {"weights": modules.state_dict(), "optimizer": optimizer.state_dict()}
-        _save(checkpoint, {**state, "history": history})
-        report(Step(stage.name, (epoch + 1) * len(documents), total, history[-1]))
+        history.append(Epoch(loss, seconds, objective.score(dev) if dev else {}))
+        if stage.patience and kept_epoch(stage, history) == len(history) - 1:
+            best = copy.deepcopy(modules.state_dict())
+        state = {"weights": modules.state_dict(), "optimizer": optimizer.state_dict(), "best": best}
+        with open_whole(checkpoint) as stream:
+            torch.save({**state, "history": [tuple(epoch) for epoch in history]}, stream)
+        report(Step(stage.name, len(history) * len(train), total, history))
+    if best is not None:
+        modules.load_state_dict(best)
     return history
 
 
-def _rate_share(progress: float, warm_up: float) -> float:
-    return progress / warm_up if progress < warm_up else (1 - progress) / (1 - warm_up)
+def _is_over(stage: Stage, history: list[Epoch]) -> bool:
+    if history and 0 < stage.patience < len(history) - kept_epoch(stage, history):
+        return True
+    return len(history) == stage.epochs
 
 
-def _save(path: Path, state: dict[str, Any]) -> None:
-    buffer = io.BytesIO()
-    torch.save(state, buffer)
-    write_whole(path, buffer.getvalue())
+def _rate_share(stage: Stage, progress: float) -> float:
+    if progress < stage.warm_up:
+        return progress / stage.warm_up
+    return (1 - progress) / (1 - stage.warm_up) if stage.decay else 1.0

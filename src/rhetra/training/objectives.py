@@ -2,19 +2,36 @@
 
 import random
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
-from torch import Tensor
-
-from rhetra.document import Document
+from torch import Tensor, nn
 
 
 class Objective(Protocol):
-    def accepts(self, document: Document) -> bool:
-        """Whether the document has the layers that this objective learns."""
+    def examples(self, data: Sequence[Any], /) -> Sequence[Any]:
+        """What it can learn from: the documents that have its layers, or batches of sentences."""
 
-    def loss(self, document: Document, progress: float, rng: random.Random) -> Tensor:
-        """One step's loss; `progress` is the share of the stage that is done."""
+    def loss(self, example: Any, progress: float, rng: random.Random, /) -> Tensor:
+        """`progress` is the share of the stage that is done."""
 
-    def score(self, documents: Sequence[Document]) -> dict[str, float]:
-        """Scores by the decoding that users run."""
+    def score(self, examples: Sequence[Any], /) -> dict[str, float]:
+        """Scores by the decoding that users run. Early stopping watches the last."""
+
+
+class Group(NamedTuple):
+    """Parameters that share a learning rate."""
+
+    module: nn.Module
+    rate: float
+
+
+class Lesson(NamedTuple):
+    objective: Objective
+    groups: Sequence[Group]
+
+
+class Data(NamedTuple):
+    """Documents, or for the syntax recipe tagged sentences."""
+
+    train: Sequence[Any]
+    dev: Sequence[Any]

@@ -1,101 +1,123 @@
-"""A recipe: the model's shape, and the stages that train its parts."""
+"""A recipe: a model's shape, and the stages that train it. docs/recipes.md explains each key."""
 
-import sys
-from dataclasses import dataclass, fields
-from pathlib import Path
-from typing import Any, TypeVar
-
-from rhetra.errors import InputError
-from rhetra.text.encoding import decode, read_bytes
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
-
-_BUILT_IN = Path(__file__).with_name("recipes")
+from dataclasses import dataclass, field
+from typing import Literal
 
 
 @dataclass(frozen=True, kw_only=True)
 class Stage:
     name: str
-    parts: list[str]
-    """Of `encoder`, `units`, `trees` and `links`; `trees.0` is one member of an ensemble."""
     epochs: int
+    parts: list[str] = field(default_factory=list)
+    batch: int = 1
+    optimizer: Literal["adamw", "adam"] = "adamw"
     head_rate: float = 1e-3
     encoder_rate: float = 1e-4
     layer_decay: float = 0.85
-    """Each encoder layer's rate is this share of the rate of the layer above it."""
     weight_decay: float = 0.01
+    epsilon: float = 1e-8
+    clip: float = 2.0
     warm_up: float = 0.08
-    """The share of the steps over which the rates rise. Then they fall to zero."""
+    decay: bool = True
+    patience: int = 0
     oracle_alpha: float = 0.65
     oracle_from: float = 0.2
-    """The share of the steps after which the dynamic oracle takes over from the static."""
     without_paragraphs: float = 0.4
-    """The chance that a document is shown with its paragraph breaks removed."""
+
+    def alpha_at(self, progress: float) -> float:
+        """The oracle is static until its share of the stage has passed."""
+        return self.oracle_alpha if progress >= self.oracle_from else 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    encoder: str
-    language: str
-    layers: int
-    frozen_layers: int
-    mixed_layers: list[int]
+    architecture: str
     stages: list[Stage]
-    window: int = 224
-    tree_heads: int = 1
-    link_heads: int = 1
+    language: str = "auto"
+    labels: Literal["fine", "coarse"] = "fine"
     dropout: float = 0.3
     seed: int = 0
     notes: str = ""
-    """For the model's card: its data, licences and limits."""
 
 
-def load_recipe(name: str) -> Recipe:
-    """A built-in recipe by its name, or a TOML file."""
-    built_in = {path.stem: path for path in _BUILT_IN.glob("*.toml")}
-    path = built_in.get(name, Path(name))
-    if not path.is_file():
-        raise InputError(f"No recipe {name!r}; give a TOML file or one of: {', '.join(built_in)}.")
-    try:
-        return recipe_from(tomllib.loads(decode(read_bytes(path), str(path))), str(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
+@dataclass(frozen=True, kw_only=True)
+class SharedRecipe(Recipe):
+    encoder: str
+    layers: int
+    frozen_layers: int
+    mixed_layers: list[int]
+    window: int = 224
+    tree_heads: int = 1
+    link_heads: int = 1
+    start_from: str = ""
+    adaptation_rate: float = 0.3
 
 
-def recipe_from(table: dict[str, Any], place: str) -> Recipe:
-    stages = [
-        _build(Stage, stage, f"{place}, stage {number}")
-        for number, stage in enumerate(table.get("stages", []), 1)
-    ]
-    recipe = _build(Recipe, {**table, "stages": stages}, place)
-    if not stages or len({stage.name for stage in stages}) < len(stages):
-        raise InputError(f"{place}: give one [[stages]] table or more, each with its own name.")
-    if not 0 <= recipe.frozen_layers <= min(recipe.mixed_layers, default=-1) or (
-        max(recipe.mixed_layers) != recipe.layers
-    ):
-        raise InputError(
-            f"{place}: mixed_layers must start at frozen_layers or above, and end at layers."
-        )
-    return recipe
+@dataclass(frozen=True, kw_only=True)
+class WordSettings:
+    """For a model that reads whole words."""
+
+    vectors: str = ""
+    vector_words: int = 50_000
+    word_width: int = 200
 
 
-_Table = TypeVar("_Table", Stage, Recipe)
+@dataclass(frozen=True, kw_only=True)
+class BertSettings:
+    """For a model that reads each unit's [CLS]."""
+
+    encoder: str
+    window: int
+    frozen_layers: int = 0
+    encoder_dropout: float = 0.1
 
 
-def _build(kind: type[_Table], table: dict[str, Any], place: str) -> _Table:
-    types = {field.name: getattr(field.type, "__origin__", field.type) for field in fields(kind)}
-    for key, value in table.items():
-        if key not in types:
-            raise InputError(f"{place}: {key!r} is unknown; the keys are {', '.join(types)}.")
-        expected: Any = types[key]
-        if not isinstance(value, (int, float) if expected is float else expected):
-            raise InputError(
-                f"{place}: {key} is {value!r}, but must be of type {expected.__name__}."
-            )
-    try:
-        return kind(**table)
-    except TypeError as error:
-        raise InputError(f"{place}: {str(error).partition('() ')[2]}.") from None
+@dataclass(frozen=True, kw_only=True)
+class KotoRecipe(Recipe):
+    syntax: str = ""
+    syntax_vectors: bool = True
+    paragraphs: bool = True
+    penalty: Literal["length", "depth", "none"] = "length"
+    beta: float = 0.35
+    split_weight: float = 1.0
+    label_weight: float = 1.0
+    edu_words: int = 50
+    lstm_width: int = 256
+    type_width: int = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class KotoLstmRecipe(KotoRecipe, WordSettings):
+    tag_width: int = 200
+    segmenter_width: int = 128
+
+
+@dataclass(frozen=True, kw_only=True)
+class KotoTransformerRecipe(KotoRecipe, BertSettings):
+    segmenter_layers: int = 2
+    segmenter_heads: int = 8
+    feed_forward_width: int = 2048
+
+
+@dataclass(frozen=True, kw_only=True)
+class BilinearRecipe(Recipe, BertSettings):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class SyntaxRecipe(Recipe, WordSettings):
+    lstm_width: int = 200
+    arc_width: int = 500
+    label_width: int = 100
+
+
+PATH_KEYS = ("encoder", "vectors", "syntax", "start_from")
+"""Each may name a file or a folder."""
+
+ARCHITECTURES: dict[str, type[Recipe]] = {
+    "shared-encoder": SharedRecipe,
+    "koto-lstm": KotoLstmRecipe,
+    "koto-transformer": KotoTransformerRecipe,
+    "edtc-bilinear": BilinearRecipe,
+    "syntax": SyntaxRecipe,
+}

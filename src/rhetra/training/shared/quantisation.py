@@ -11,13 +11,14 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from rhetra.inference.arrays import Floats, Ints
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER
-from rhetra.training.smoothing import measure_channels
+from rhetra.training.shared.smoothing import measure_channels
 
 # On x86 without VNNI, products of full 8-bit weights overflow 16-bit sums. With 7 bits they
 # cannot, so every processor gets the same integers.
 _MATMUL_LIMIT, _STORAGE_LIMIT = 63, 127
 _SMALLEST_QUANTISED = 8192
 _PAGE = 65536
+_EMBEDDINGS, _LAYERS = WEIGHT_FILES = ("embeddings.bin", "layers.bin")
 
 
 class _Quantised(NamedTuple):
@@ -66,7 +67,7 @@ def save_encoder(model: onnx.ModelProto, samples: Sequence[Ints], folder: Path) 
             add(helper.make_node("Mul", [source, constant(source, "damping", damping)], [damped]))
         weights = numpy_helper.to_array(tensors.pop(name)) / damping[:, None]
         values, scales = _quantise(weights, axis=0, limit=_MATMUL_LIMIT)
-        stored = constant(name, "int8", values, "layers.bin"), constant(name, "scales", scales[0])
+        stored = constant(name, "int8", values, _LAYERS), constant(name, "scales", scales[0])
         # The bias takes back what rounding the weights does to an average input.
         bias = constant(name, "bias", (mean * damping) @ (weights - values * scales))
         arguments = [damped, *stored, "", bias]
@@ -80,7 +81,7 @@ def save_encoder(model: onnx.ModelProto, samples: Sequence[Ints], folder: Path) 
     def add_embedding(node: NodeProto) -> None:
         name, ids = node.input
         values, scales = _quantise(numpy_helper.to_array(tensors.pop(name)), 1, _STORAGE_LIMIT)
-        tables = constant(name, "int8", values, "embeddings.bin"), constant(name, "scales", scales)
+        tables = constant(name, "int8", values, _EMBEDDINGS), constant(name, "scales", scales)
         add(*(helper.make_node("Gather", [table, ids], [f"{table}.rows"]) for table in tables))
         add(*_scaled(f"{tables[0]}.rows", f"{tables[1]}.rows", node.output[0]))
 

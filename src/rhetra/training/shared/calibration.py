@@ -1,32 +1,30 @@
 """Choosing, on dev documents and the exported network, what decoding leaves open."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-
-import numpy as np
 
 from rhetra.document import Document
 from rhetra.inference.analysis import Analysis
-from rhetra.inference.arrays import sigmoid
+from rhetra.inference.arrays import Floats
 from rhetra.inference.linking import decode_links
 from rhetra.inference.network import Model, Settings
 from rhetra.inference.reading import WindowMap
-from rhetra.metrics.confidence import judge_nodes
 from rhetra.metrics.report import evaluate, f1_scores
+from rhetra.training.confidence import fit_confidence
+from rhetra.training.documents import has_links, has_tree
 
-_LINK_THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+_LINK_THRESHOLDS = (0.2, 0.3, 0.4, 0.5)
 _TEMPERATURES = (1.0, 1.25, 1.5)
-_RIDGE = 2.0
 
 
 def calibrate(model: Model, dev: Sequence[Document], window_map: WindowMap) -> Settings:
     settings = model.settings
-    with_trees = [d for d in dev if d.tree is not None and d.tree.root.children]
+    with_trees = list(filter(has_tree, dev))
     if settings.labels and with_trees:
         settings = replace(settings, temperature=_temperature(model, with_trees, window_map))
-        weights = _fit_confidence(replace(model, settings=settings), with_trees, window_map)
+        weights = fit_confidence(_parses(replace(model, settings=settings), with_trees, window_map))
         settings = replace(settings, confidence_weights=weights)
-    with_links = [d for d in dev if d.links is not None and len(d.sentences or ()) > 1]
+    with_links = list(filter(has_links, dev))
     if settings.has_links and with_links:
         settings = replace(settings, link_threshold=_link_threshold(model, with_links, window_map))
     return settings
@@ -48,30 +46,22 @@ def _temperature(model: Model, documents: Sequence[Document], window_map: Window
     return max(_TEMPERATURES, key=merit)
 
 
-def _fit_confidence(
+def _parses(
     model: Model, documents: Sequence[Document], window_map: WindowMap
-) -> tuple[float, ...]:
-    """A logistic regression for whether a node is right, from raw text and from gold EDUs."""
-    features, outcomes = [], []
+) -> Iterator[tuple[Document, Document, Floats]]:
+    """From raw text and from gold EDUs, since users bring both."""
     for gold in documents:
         for edus in (None, gold.edus):
             analysis = Analysis(model, gold.text, edus=edus, window_map=window_map)
-            features.append(analysis.confidence_features())
             predicted = replace(analysis.units(), tree=analysis.tree())
-            outcomes += [is_right for _, is_right in judge_nodes(gold, predicted)]
-    inputs, right = np.concatenate(features), np.array(outcomes)
-    # The penalty pulls towards the uncalibrated weights, which matters for a small dev set.
-    prior = np.array(Settings.confidence_weights)
-    weights = np.zeros_like(prior)
-    for _ in range(25):  # Newton's method
-        chances = sigmoid(inputs @ weights)
-        gradient = inputs.T @ (chances - right) + _RIDGE * (weights - prior)
-        curvature = (inputs.T * (chances * (1 - chances))) @ inputs + _RIDGE * np.eye(len(prior))
-        weights -= np.linalg.solve(curvature, gradient)
-    return tuple(weights.round(4).tolist())
+            yield gold, predicted, analysis.confidence_features()
 
 
 def _link_threshold(model: Model, documents: Sequence[Document], window_map: WindowMap) -> float:
+    """Half the best link F1, above which a link is expected to raise F1.
+
+    On a few dozen documents, the threshold that happens to score best is mostly noise.
+    """
     chances = [
         Analysis(model, gold.text, sentences=gold.sentences, window_map=window_map).link_chances()
         for gold in documents
@@ -82,6 +72,22 @@ def _link_threshold(model: Model, documents: Sequence[Document], window_map: Win
             replace(gold, links=decode_links(of_document, threshold))
             for gold, of_document in zip(documents, chances, strict=True)
         ]
-        return sum(f1_scores(evaluate(documents, predicted), "link", "chain").values())
+        return f1_scores(evaluate(documents, predicted), "link")["link"] / 100
 
-    return max(_LINK_THRESHOLDS, key=merit)
+    return round(max(*map(merit, _LINK_THRESHOLDS), 2 * min(_LINK_THRESHOLDS)) / 2, 2)
+
+
+def dev_scores(model: Model, dev: Sequence[Document], window_map: WindowMap) -> dict[str, float]:
+    """Units and trees from raw text; links given the corpus's sentences."""
+    scores: dict[str, float] = {}
+    if gold := [document for document in dev if document.edus]:
+        analyses = (Analysis(model, d.text, window_map=window_map) for d in gold)
+        predicted = [replace(analysis.units(), tree=analysis.tree()) for analysis in analyses]
+        scores |= f1_scores(evaluate(gold, predicted))
+    if gold := list(filter(has_links, dev)):
+        analyses = (
+            Analysis(model, d.text, sentences=d.sentences, window_map=window_map) for d in gold
+        )
+        predicted = [replace(analysis.units(), links=analysis.links()) for analysis in analyses]
+        scores |= f1_scores(evaluate(gold, predicted), "link", "chain")
+    return scores

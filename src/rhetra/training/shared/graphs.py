@@ -10,8 +10,8 @@ from torch import Tensor, nn
 
 from rhetra.inference import onnx_network
 from rhetra.inference.linking import COHESION_FEATURES, REACH
-from rhetra.training.network import TorchNetwork
-from rhetra.training.tree_head import CutScorer, count_boundaries, describe_cuts
+from rhetra.training.shared.network import TorchNetwork
+from rhetra.training.shared.tree_head import CutScorer, count_boundaries, describe_cuts
 
 _OPSET = 17
 
@@ -33,7 +33,7 @@ def encoder_graph(network: TorchNetwork) -> onnx.ModelProto:
         return vectors, network.units(vectors)
 
     inputs = {"ids": torch.arange(5, 12)}
-    return _trace([network.encoder, network.units], encode, inputs, ["vectors", "units"])
+    return _trace([network.encoder, network.units], encode, inputs, ["vectors", "units"], fold=True)
 
 
 def head_graphs(network: TorchNetwork) -> Iterator[tuple[str, onnx.ModelProto]]:
@@ -82,7 +82,9 @@ def _trace(
     function: Callable[..., object],
     inputs: dict[str, Tensor],
     outputs: list[str],
+    fold: bool = False,
 ) -> onnx.ModelProto:
+    """Unless constants are folded, weights keep their names, and a later run can read them."""
     buffer = io.BytesIO()
     axes = {name: {0: f"{name}_length"} for name in [*inputs, *outputs]}
     axes |= {"logits": {1: "logits_length"}} if "logits" in axes else {}
@@ -99,6 +101,7 @@ def _trace(
             dynamic_axes=axes,
             opset_version=_OPSET,
             dynamo=False,
+            do_constant_folding=fold,
         )
     graph = onnx.load_from_string(buffer.getvalue())
     for node in graph.graph.node:

@@ -1,14 +1,15 @@
 """The lower layers of a pretrained transformer, of which the top few are tuned."""
 
-from collections.abc import Sequence
-from typing import Any
+import math
+from collections.abc import Iterable, Sequence
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel
-from transformers.utils import logging
 
-from rhetra.errors import ModelError
+from rhetra.errors import InputError
+from rhetra.inference.windows import longest_window
+from rhetra.training.pretrained import layers_of, load_encoder, longest_input
+from rhetra.training.recipe import SharedRecipe
 
 
 class Encoder(nn.Module):
@@ -17,21 +18,32 @@ class Encoder(nn.Module):
     mean: Tensor
     deviation: Tensor
 
-    def __init__(self, name: str, layers: int, frozen: int, mixed: Sequence[int]) -> None:
+    def __init__(self, recipe: SharedRecipe) -> None:
         super().__init__()
-        pretrained = _load_pretrained(name, layers)
+        pretrained = load_encoder(recipe.encoder)
+        if longest_window(recipe.window) > longest_input(pretrained):
+            raise InputError(
+                f"Windows of about {recipe.window} tokens may reach {longest_window(recipe.window)}"
+                f", but {recipe.encoder} takes {longest_input(pretrained)}; lower `window`."
+            )
+        layers = layers_of(pretrained)[: recipe.layers]
+        share = len(layers) / recipe.layers  # a shallower encoder is divided in proportion
+        frozen = int(recipe.frozen_layers * share)
+        self.mixed = sorted({math.ceil(round(layer * share, 6)) for layer in recipe.mixed_layers})
+        self.summary = f"the first {len(layers)} layers of `{recipe.encoder}`"
         self.width: int = pretrained.config.hidden_size
-        self.attention_heads: int = pretrained.config.num_attention_heads
         self.embeddings = pretrained.embeddings.requires_grad_(False)
-        self.frozen = nn.ModuleList(pretrained.encoder.layer[:frozen]).requires_grad_(False)
-        self.tuned = nn.ModuleList(pretrained.encoder.layer[frozen:])
-        self.mixed = tuple(mixed)
+        self.frozen = nn.ModuleList(layers[:frozen]).requires_grad_(False)
+        self.tuned = nn.ModuleList(layers[frozen:])
         self.register_buffer("mean", torch.zeros(self.width))
         self.register_buffer("deviation", torch.ones(self.width))
 
     def train(self, mode: bool = True) -> "Encoder":
         # Dropout inside the encoder makes a step on a CPU about 40% slower.
         return super().train(False)
+
+    def fixed_weights(self) -> Iterable[Tensor]:
+        return [*self.embeddings.parameters(), *self.frozen.parameters()]
 
     def lower(self, ids: Tensor) -> Tensor:
         """[tokens] to [tokens, width], by the frozen layers."""
@@ -61,25 +73,3 @@ class Encoder(nn.Module):
 def _run(layer: nn.Module, states: Tensor) -> Tensor:
     output: Tensor | tuple[Tensor, ...] = layer(states)
     return output[0] if isinstance(output, tuple) else output
-
-
-def _load_pretrained(name: str, layers: int) -> Any:
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()  # the layers that we leave out would be reported as unused
-    logging.disable_progress_bar()
-    try:
-        model = AutoModel.from_pretrained(name, add_pooling_layer=False, use_safetensors=True)
-    except (OSError, ValueError, TypeError) as error:
-        raise ModelError(
-            f"The encoder {name!r} cannot be loaded ({str(error).splitlines()[0]}); give the hub "
-            "id or the folder of a BERT- or RoBERTa-family model with safetensors weights."
-        ) from error
-    finally:
-        logging.set_verbosity(verbosity)
-    if len(model.encoder.layer) < layers:
-        raise ModelError(
-            f"The encoder {name!r} has {len(model.encoder.layer)} layers, but the recipe asks "
-            f"for {layers}; lower `layers`, `frozen_layers` and `mixed_layers`."
-        )
-    model.encoder.layer = model.encoder.layer[:layers]
-    return model.eval()

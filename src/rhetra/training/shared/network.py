@@ -4,26 +4,29 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import AutoTokenizer
 
 from rhetra.inference.arrays import Floats, Ints
-from rhetra.inference.windows import SpecialTokens
-from rhetra.training.cache import WindowCache
-from rhetra.training.encoder import Encoder
-from rhetra.training.link_head import LinkHead
-from rhetra.training.recipe import Recipe
-from rhetra.training.tree_head import TreeHead, count_boundaries, describe_cuts
-from rhetra.training.unit_head import UnitHead
+from rhetra.training.recipe import SharedRecipe
+from rhetra.training.shared.cache import WindowCache
+from rhetra.training.shared.encoder import Encoder
+from rhetra.training.shared.link_head import LinkHead
+from rhetra.training.shared.starting_model import ExportedEncoder
+from rhetra.training.shared.tree_head import TreeHead, count_boundaries, describe_cuts
+from rhetra.training.shared.unit_head import UnitHead
 
 
 class TorchNetwork(nn.Module):
-    def __init__(self, recipe: Recipe, labels: int, has_links: bool, cache: Path) -> None:
+    def __init__(
+        self,
+        recipe: SharedRecipe,
+        encoder: Encoder | ExportedEncoder,
+        labels: int,
+        has_links: bool,
+        cache: Path,
+    ) -> None:
         super().__init__()
-        self.encoder = Encoder(
-            recipe.encoder, recipe.layers, recipe.frozen_layers, recipe.mixed_layers
-        )
+        self.encoder = encoder
         width = self.encoder.width
         self.units = UnitHead(width)
         self.trees = nn.ModuleList(
@@ -35,15 +38,15 @@ class TorchNetwork(nn.Module):
         self.untrained: set[nn.Module] = set()
         """Members that wait for a later stage, and so have no vote yet."""
         self._cache_folder = cache
-        frozen = [*self.encoder.embeddings.parameters(), *self.encoder.frozen.parameters()]
-        self._lower_cache = WindowCache(cache, frozen)
+        self._lower_cache = WindowCache(cache, encoder.fixed_weights())
         self._upper_cache: WindowCache | None = None
 
     def tune_encoder(self, tune: bool) -> None:
         """While the encoder stays as it is, its vectors are cached too."""
         self.encoder.tuned.requires_grad_(tune)
         weights = self.encoder.state_dict().values()
-        self._upper_cache = None if tune else WindowCache(self._cache_folder, weights)
+        is_cached = not tune and len(self.encoder.tuned) > 0
+        self._upper_cache = WindowCache(self._cache_folder, weights) if is_cached else None
 
     def tensor(self, array: Floats | Ints) -> Tensor:
         return torch.from_numpy(array).to(self.encoder.mean.device)
@@ -97,21 +100,6 @@ class _TorchTreeScorer:
     def labels(self, cuts: Ints) -> Floats:
         described = describe_cuts(self._counts, self._network.tensor(cuts))
         return np.stack([_array(h.labels(t.labels, described)) for h, t in self._members])
-
-
-def load_tokenizer(encoder: str) -> tuple[Tokenizer, SpecialTokens]:
-    pretrained = AutoTokenizer.from_pretrained(encoder)
-    tokenizer = Tokenizer.from_str(pretrained.backend_tokenizer.to_str())
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    tokenizer.encode_special_tokens = True  # "<s>" in a user's text is text
-    line_break = tokenizer.encode("\n", add_special_tokens=False).ids or [pretrained.sep_token_id]
-    return tokenizer, SpecialTokens(
-        start=pretrained.cls_token_id,
-        end=pretrained.sep_token_id,
-        paragraph=line_break[-1],
-        unknown=pretrained.unk_token_id,
-    )
 
 
 def _array(tensor: Tensor) -> Floats:

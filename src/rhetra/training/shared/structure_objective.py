@@ -17,11 +17,12 @@ from rhetra.inference.units import boundary_codes, choose_blocks
 from rhetra.inference.windows import plan_windows
 from rhetra.metrics.report import evaluate, f1_scores
 from rhetra.text.boundaries import Boundary
-from rhetra.training.network import TorchNetwork
+from rhetra.training.documents import has_tree
 from rhetra.training.oracle import Oracle
 from rhetra.training.recipe import Stage
-from rhetra.training.tree_head import TreeHead
-from rhetra.training.tree_loss import Passage, tree_loss
+from rhetra.training.shared.network import TorchNetwork
+from rhetra.training.shared.tree_head import TreeHead
+from rhetra.training.shared.tree_loss import Passage, tree_loss
 
 _SHORT_PASSAGE = range(3, 40)
 _UNIT_WEIGHT = 1.5
@@ -35,9 +36,8 @@ class StructureObjective:
     learns_units: bool
     heads: Sequence[TreeHead]
 
-    def accepts(self, document: Document) -> bool:
-        has_tree = document.tree is not None and len(document.edus or ()) > 1
-        return bool(document.edus) and (self.learns_units or has_tree)
+    def examples(self, documents: Sequence[Document]) -> list[Document]:
+        return [d for d in documents if d.edus and (self.learns_units or has_tree(d))]
 
     def loss(self, document: Document, progress: float, rng: random.Random) -> Tensor:
         """Summed over the document and divided by its EDUs."""
@@ -53,11 +53,11 @@ class StructureObjective:
         if self.learns_units:
             logits = torch.cat([self.network.units(vectors)[own] for vectors, own in outputs])
             losses.append(_UNIT_WEIGHT * self._unit_loss(document, tokens, logits))
-        if document.tree is not None and len(edus) > 1:
+        if document.tree is not None and len(edus) > 1 and self.heads:
             vectors = torch.cat([vectors[own] for vectors, own in outputs])
             pooled = _pool(vectors, self.network.tensor(tokens.ranges(edus)))
             oracle = Oracle(document.tree)
-            alpha = self.stage.oracle_alpha if progress >= self.stage.oracle_from else 0.0
+            alpha = self.stage.alpha_at(progress)
             for head in self.heads:
                 for first, stop in _passages(document, rng):
                     codes = boundary_codes(

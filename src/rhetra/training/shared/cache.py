@@ -21,7 +21,6 @@ class WindowCache:
         for tensor in weights:
             digest.update(tensor.detach().cpu().contiguous().numpy().data)
         self._folder = folder / digest.hexdigest()[:16]
-        self._folder.mkdir(parents=True, exist_ok=True)
 
     def get(self, ids: Ints, compute: Callable[[], Tensor]) -> Tensor:
         path = self._folder / f"{hashlib.sha256(ids.tobytes()).hexdigest()[:24]}.npy"

@@ -14,7 +14,8 @@ from rhetra.inference.arrays import Floats
 from rhetra.inference.linking import REACH, decode_links, link_chances
 from rhetra.inference.network import Model
 from rhetra.metrics.report import evaluate, f1_scores
-from rhetra.training.network import TorchNetwork
+from rhetra.training.documents import has_links
+from rhetra.training.shared.network import TorchNetwork
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,8 @@ class LinkObjective:
     heads: Sequence[nn.Module]
     _inputs: dict[Document, tuple[Floats, Floats]] = field(default_factory=dict)
 
-    def accepts(self, document: Document) -> bool:
-        return document.links is not None and len(document.sentences or ()) > 1
+    def examples(self, documents: Sequence[Document]) -> list[Document]:
+        return list(filter(has_links, documents))
 
     def loss(self, document: Document, progress: float, rng: random.Random) -> Tensor:
         """Cross-entropy over each sentence's later sentences and "none"."""
@@ -48,7 +49,7 @@ class LinkObjective:
             chances = link_chances(self.network.link_logits(*self._link_inputs(document)))
             links = decode_links(chances, self.model.settings.link_threshold)
             predicted.append(replace(document, links=links))
-        return f1_scores(evaluate(documents, predicted), "link", "chain")
+        return f1_scores(evaluate(documents, predicted), "chain", "link")
 
     def _link_inputs(self, document: Document) -> tuple[Floats, Floats]:
         if document not in self._inputs:

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from rhetra.inference.network import Label
 from rhetra.training.oracle import EduRange, Oracle
-from rhetra.training.tree_head import TreeHead, count_boundaries, describe_cuts
+from rhetra.training.shared.tree_head import TreeHead, count_boundaries, describe_cuts
 
 _PRIOR_WEIGHT = 0.1
 

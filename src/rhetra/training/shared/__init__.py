@@ -1,0 +1,1 @@
+"""The bundled model's architecture: one encoder under heads for units, trees and links."""

@@ -1,0 +1,154 @@
+"""The papers' equations, against hand calculations and plainer code."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+import tiny
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import make
+
+import rhetra
+from rhetra.training.papers.bilinear import BilinearScorer
+from rhetra.training.papers.folders import build_model
+from rhetra.training.papers.koto_loss import split_loss
+from rhetra.training.papers.koto_segmenter import SpanScorer, SpanTransformer
+from rhetra.training.papers.marked_encoder import MarkedEncoder
+from rhetra.training.papers.sequences import BiLstm, over_ranges
+from rhetra.training.papers.words import WordEmbedding, build_vocabulary, split_words
+from rhetra.training.recipe import BertSettings, WordSettings
+from rhetra.training.recipe_files import load_recipe
+
+ranges = st.lists(st.tuples(st.integers(0, 9), st.integers(1, 11)), min_size=1, max_size=8)
+
+
+@pytest.mark.parametrize(
+    ("penalty", "weights"),
+    [("none", (1, 1)), ("length", (1 + 3**0.35, 2)), ("depth", (1 + 2**0.35, 2))],
+)
+def test_the_split_loss_by_hand(penalty, weights):
+    chances = torch.tensor([0.2, 0.5, 0.1, 0.3, 0.8, 0.4])
+    whole = -math.log(0.8 * 0.5 * 0.9 * 0.7)  # four EDUs, split after the second
+    half = -math.log(0.8 * 0.6)
+    recipe = load_recipe("koto-lstm", [f"penalty={penalty}"])
+    loss = split_loss(chances.logit(), [(0, 2, 4), (0, 1, 2)], recipe)
+    assert loss.item() == pytest.approx((weights[0] * whole + weights[1] * half) / 2)
+
+
+def small_parser(document, *changes):
+    sizes = ["lstm_width=8", "segmenter_width=4", "dropout=0"]
+    recipe = load_recipe("koto-lstm", [*sizes, *changes])
+    torch.manual_seed(0)
+    model = build_model(recipe, {}, [document])
+    return model, model.lesson(recipe.stages[0]).objective
+
+
+def test_the_whole_loss_of_a_parser_that_knows_nothing():
+    document = make("abc", [(0, 3, "NS", "r"), (1, 3, "NN", "s")])
+    model, objective = small_parser(document, "split_weight=1.2", "label_weight=0.6")
+    for parameter in model.segmenter.parameters():
+        torch.nn.init.zeros_(parameter)
+    splits = ((1 + 2**0.35) * 3 + 2 * 2) * math.log(2) / 2
+    loss = objective.loss(document, 0, random.Random(0))
+    assert loss.item() == pytest.approx(1.2 * splits + 0.6 * math.log(2))
+
+
+def test_the_loss_with_alpha_zero_is_the_static_oracles():
+    (document,) = tiny.treebank(1, 0)
+
+    def loss(alpha, progress):
+        _, objective = small_parser(document, f"oracle_alpha={alpha}")
+        return objective.loss(document, progress, random.Random(0)).item()
+
+    assert loss(0, progress=1) == loss(1, progress=0) != loss(1, progress=1)
+
+
+def test_parsing_is_the_papers_greedy_queue_however_long_the_span():
+    document = make([f"w{i % 7}" for i in range(50)], [(i, 50, "NS", "r") for i in range(49)])
+    model, _ = small_parser(document)
+    scorer = SpanScorer(model.segmenter, model.encoder(model.describe(document)))
+    queue, spans = [(0, 50)], set()
+    while queue:
+        first, stop = queue.pop()
+        spans.add(range(first, stop))
+        if stop - first > 1:
+            (cut,) = scorer.best_cuts([(first, stop)])
+            queue += [(first, cut), (cut, stop)]
+    assert {node.edus for node in model.annotate(document).tree.walk()} == spans
+
+
+def test_the_paragraph_feature_marks_last_edus_and_can_be_turned_off():
+    document = next(d for d in tiny.treebank(9, 0) if len(d.edus) == 6)
+    assert small_parser(document)[0].describe(document).ends_paragraph == [0, 0, 0, 1, 0, 1]
+    assert not any(small_parser(document, "paragraphs=false")[0].describe(document).ends_paragraph)
+
+
+@settings(max_examples=15)
+@given(ranges)
+def test_batched_spans_equal_each_span_alone(sizes):
+    torch.manual_seed(0)
+    spans, rows = [(first, first + size) for first, size in sizes], torch.randn(20, 8)
+    ours, theirs = BiLstm(8, 3), torch.nn.LSTM(8, 3, bidirectional=True)
+    backwards = {f"{name}_reverse": w for name, w in ours.backwards.state_dict().items()}
+    theirs.load_state_dict(ours.forwards.state_dict() | backwards)
+    alone = torch.cat([theirs(rows[first:stop])[0] for first, stop in spans])
+    torch.testing.assert_close(over_ranges(ours, rows, spans), alone)
+    transformer = SpanTransformer(8, load_recipe("koto-transformer", ["dropout=0"]))
+    alone = torch.cat([over_ranges(transformer, rows, [span]) for span in spans])
+    torch.testing.assert_close(over_ranges(transformer, rows, spans), alone)
+
+
+def test_units_are_marked_alternate_and_fill_partial_documents(tmp_path):
+    tiny.save_bert(tmp_path)
+    encoder = MarkedEncoder(
+        BertSettings(encoder=str(tmp_path), window=8), {}, alternate=True
+    ).eval()
+    units = ["we fixed", "the gate", "old", "gate " * 9]
+    rows, places, partial_documents = encoder.inputs(units)
+    assert (places, partial_documents) == (
+        [(0, 4), (4, 8), (8, 11), (11, 19)],
+        [(0, 8), (8, 11), (11, 19)],
+    )
+    assert [(rows[first][0], rows[stop - 1][0]) for first, stop in places] == [(2, 3)] * 4
+    assert [segment for _, segment in rows] == [0] * 4 + [1] * 4 + [0] * 3 + [1] * 8
+    ids, segments = torch.tensor(rows[:8]).T[:, None]
+    states = encoder.bert(input_ids=ids, token_type_ids=segments).last_hidden_state[0]
+    torch.testing.assert_close(encoder(units)[:2], states[[0, 4]])
+
+
+def test_the_bilinear_scores_by_hand():
+    scorer = BilinearScorer(width=1, dropout=0)
+    weights = {"source.weight": [[2]], "source.bias": [1], "between.weight": [[3]]}
+    weights |= {"target.weight": [[-1]], "target.bias": [5]}
+    scorer.load_state_dict({name: torch.tensor(weight) for name, weight in weights.items()})
+    scores = scorer(torch.tensor([[1.0], [2.0]])).tolist()
+    assert scores == [[-math.inf, 3 * 3 * 3, 3 * 3 * 5], [-math.inf, -math.inf, 5 * 3 * 5]]
+
+
+def test_words_are_split_as_in_treebanks():
+    words = split_words("She didn’t pay $1,200.50 -- the U.S. firm's well-known 车门...")
+    assert (
+        " ".join(words) == "She did n't pay $ 1,200.50 -- the U.S. firm 's well - known 车 门 ..."
+    )
+
+
+@given(st.text().filter(str.strip))
+def test_any_unit_has_a_word(text):
+    assert split_words(text.strip())
+
+
+@pytest.mark.parametrize("heading", ["", "4 2\r\n"])
+def test_vectors_from_a_file_are_kept_for_its_first_words_and_the_treebanks(tmp_path, heading):
+    path = tmp_path / "glove.txt"
+    path.write_text(heading + "the 1 -1\nrare 9 9\nGate 2 0\n. . . 3 3\n1999 0 4\n")
+    chosen = WordSettings(vectors=str(path), vector_words=1)
+    embedding = WordEmbedding(chosen, build_vocabulary(chosen, ["gate", "2024"]))
+    vectors = embedding(["The", "gate", "1066", "rare"])
+    assert not vectors.requires_grad
+    np.testing.assert_allclose(vectors / vectors[0, 0], [[1, -1], [2, 0], [0, 4], [0, 0]], 1e-6)
+    path.write_text("the 1 -1\ngate 2\n")
+    with pytest.raises(rhetra.FormatError, match=r"glove\.txt, line 2"):
+        build_vocabulary(chosen, ["gate"])
