@@ -22,13 +22,15 @@ lint: .venv/installed
 	$(DEV)/lint-imports
 
 model: .venv/installed
-	$(DEV)/rhetra train default --train "$(GUM)" --train "$(EDTC)" --dev "$(GUM)" --dev "$(EDTC)" -o "$(RUN)"
+	$(DEV)/rhetra train default --train "$(GUM)" --train "$(EDTC)" --dev "$(GUM)" --dev "$(EDTC)" \
+		-o "$(RUN)" --set "notes=$$(cat src/rhetra/training/recipes/bundled-notes.txt)"
 	$(DEV)/rhetra export "$(RUN)" -o src/rhetra/models/default
 
 benchmarks: .venv/installed
 	$(DEV)/pip install -q -c constraints.txt -r benchmarks/requirements.txt
 	@missed=0; for benchmark in 'accuracy.py $(GUM) $(EDTC)' 'speed.py $(GUM)' footprint.py \
-		'scaling.py $(GUM)' 'reading.py $(GUM)' 'applications.py $(GUM)'; do \
+		'scaling.py $(GUM)' 'reading.py $(GUM)' 'applications.py $(GUM)' \
+		'proposals.py $(EDTC)' 'viewer.py $(GUM)' service.py corpus.py; do \
 		$(DEV)/python benchmarks/$$benchmark || missed=1; done; exit $$missed
 
 .venv-demo/installed: pyproject.toml
@@ -38,5 +40,5 @@ benchmarks: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt requirements-dev.txt
 	$(PYTHON) -m venv .venv
-	$(DEV)/pip install -q -c constraints.txt -e ".[train,plot]" -r requirements-dev.txt
+	$(DEV)/pip install -q -c constraints.txt -e ".[all]" -r requirements-dev.txt
 	touch $@

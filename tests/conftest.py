@@ -1,3 +1,5 @@
+import os
+import shutil
 import sys
 from types import SimpleNamespace
 
@@ -69,3 +71,26 @@ def command(monkeypatch, capsys):
         return SimpleNamespace(status=exit.value.code, out=out, err=err)
 
     return call
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright's event loop is in the way of other tests, so it lives for one module."""
+    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    if chromium is None:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("The browser tests need Chromium on the PATH.")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """A new tab. An error in one of its scripts fails the test."""
+    errors = []
+    with browser.new_context() as context:
+        context.on("weberror", lambda found: errors.append(found.error))
+        yield context.new_page()
+    assert errors == []

@@ -3,11 +3,14 @@
 The names in `__all__` are public; the modules under `rhetra` are not.
 """
 
+from rhetra.agreement.report import Agreement, agree
 from rhetra.applications.chunks import Chunk, chunk
 from rhetra.applications.summaries import summarize
+from rhetra.bridge import ChainBridge, LinkBridge, bridge_chains, bridge_links
 from rhetra.document import Chain, Document, Link
 from rhetra.errors import Error, FormatError, InputError, ModelError, RhetraWarning
 from rhetra.formats.corpora import read
+from rhetra.formats.joining import add_links
 from rhetra.formats.json_format import from_dict, to_dict
 from rhetra.loading import load
 from rhetra.metrics.baselines import baseline
@@ -15,6 +18,7 @@ from rhetra.metrics.report import Report, evaluate
 from rhetra.metrics.score import Comparison, Score, compare
 from rhetra.parser import Parser
 from rhetra.relations import coarse_classes, gloss
+from rhetra.render.drawing import draw
 from rhetra.signals import SecondaryEdge, Signal
 from rhetra.span import Span
 from rhetra.table import Table
@@ -24,7 +28,9 @@ from rhetra.treebanks import add_sentences, analyze, over_sentences, write
 from rhetra.version import __version__
 
 __all__ = [
+    "Agreement",
     "Chain",
+    "ChainBridge",
     "Chunk",
     "Comparison",
     "Dependency",
@@ -33,6 +39,7 @@ __all__ = [
     "FormatError",
     "InputError",
     "Link",
+    "LinkBridge",
     "ModelError",
     "Node",
     "Parser",
@@ -45,13 +52,18 @@ __all__ = [
     "Table",
     "Tree",
     "__version__",
+    "add_links",
     "add_sentences",
+    "agree",
     "analyze",
     "baseline",
+    "bridge_chains",
+    "bridge_links",
     "chunk",
     "coarse_classes",
     "compare",
     "dependencies",
+    "draw",
     "evaluate",
     "from_dict",
     "gloss",

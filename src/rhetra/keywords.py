@@ -32,6 +32,11 @@ which while who whom whose why will with within without would yeah yes yet you y
 four five six seven eight nine ten
 """
 _STOP_WORDS = frozenset(_STOP_LIST.split())
+# These do tie sentences together, which links make use of, but they seldom name a topic.
+_WEAK_LIST = """
+afterward bad best better big despite furthermore good great hence high large long low meanwhile
+moreover nevertheless nonetheless old otherwise short small today tomorrow tonight whereas yesterday
+"""
 
 
 class Word(NamedTuple):
@@ -74,7 +79,7 @@ def _best_words(chain: Sequence[Sequence[Word]], spread: Counter[str]) -> tuple[
         # With no tagger, endings are the sign of a verb or an adverb, and topics are nouns.
         is_name = any(word.is_name for word in uses[stem])
         is_verb = all(word.spelling.endswith(("ed", "ing", "ly")) for word in uses[stem])
-        kind = 1.3 if is_name else 0.5 if is_verb else 1.0
+        kind = 1.3 if is_name else 0.5 if is_verb or stem in _WEAK_STEMS else 1.0
         return kind * inside[stem] * math.sqrt(inside[stem] / spread[stem])
 
     def spelling(stem: str) -> str:
@@ -93,3 +98,6 @@ def _stem(word: str) -> str:
             word = word.removesuffix(ending) + replacement
             break
     return word.removesuffix("e") if len(word) > 3 else word
+
+
+_WEAK_STEMS = frozenset(map(_stem, _WEAK_LIST.split()))

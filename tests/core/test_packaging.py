@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import zipfile
@@ -20,6 +21,12 @@ rhetra.load()("It rained, so we left.")
 print(sorted({"torch", "onnxruntime", "transformers", "huggingface_hub"} & set(sys.modules)))
 """
     assert python("-c", script).splitlines() == ["[]", "['onnxruntime']"]
+
+
+def test_parsing_leaves_no_telemetry_in_the_home_folder(tmp_path):
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_", "CI"))}
+    python("-m", "rhetra", "demo", env=kept | {"HOME": str(tmp_path)})
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_the_wheel_fits_pypi_and_runs_the_demo_away_from_the_repository(tmp_path):

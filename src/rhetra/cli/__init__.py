@@ -1,11 +1,14 @@
 """The `rhetra` command, a file a subcommand."""
 
+import gc
 import sys
 from typing import Annotated
 
 import typer
 
 from rhetra.cli import (
+    agree,
+    annotate,
     chunk,
     console,
     convert,
@@ -13,9 +16,11 @@ from rhetra.cli import (
     evaluate,
     export,
     parse,
+    serve,
     stats,
     summarize,
     train,
+    view,
 )
 from rhetra.errors import Error
 from rhetra.version import __version__
@@ -23,11 +28,15 @@ from rhetra.version import __version__
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(parse.parse)
 app.command()(demo.demo)
+app.command()(view.view)
 app.command()(chunk.chunk)
 app.command()(summarize.summarize)
+app.command()(serve.serve)
 app.command()(convert.convert)
 app.command("eval")(evaluate.evaluate)
 app.command()(stats.stats)
+app.command()(annotate.annotate)
+app.command()(agree.agree)
 app.command()(train.train)
 app.command()(export.export)
 
@@ -51,6 +60,7 @@ def _options(
 
 
 def main() -> None:
+    gc.freeze()  # the imports are never garbage, and searching them slows the start and the exit
     with console.for_a_command():
         try:
             app(prog_name="rhetra")

@@ -1,6 +1,5 @@
 """`rhetra annotate`"""
 
-import os
 import shlex
 import sys
 import threading
@@ -158,7 +157,7 @@ def _serve(project: Project, annotator: str, host: str, port: int | None, opens:
         address = f"{url}/{account.key}/"
         tell(f"{account.name}'s page is at this address. Ctrl-C stops it.")
         print(address, flush=True)
-        if opens and _has_screen():
+        if opens and sys.stderr.isatty() and console.has_screen():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     app = make_app(project, account, host)
@@ -170,9 +169,3 @@ def _serve(project: Project, annotator: str, host: str, port: int | None, opens:
         if port is not None:
             raise
         run_server(app, host, 0, announce)
-
-
-def _has_screen() -> bool:
-    """Without one, `webbrowser` would start a text browser in the terminal."""
-    displays = {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-    return sys.stderr.isatty() and (bool(displays) or sys.platform in ("darwin", "win32"))

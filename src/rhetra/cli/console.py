@@ -2,6 +2,7 @@
 
 import io
 import math
+import os
 import sys
 import threading
 import warnings
@@ -36,6 +37,12 @@ def results(piped_width: int = _PIPED_WIDTH) -> Console:
 
 def report(message: str) -> None:
     messages.print(Text(harmless(message)))
+
+
+def has_screen() -> bool:
+    """Without one, `webbrowser` would start a text browser, which cannot run our pages."""
+    settings = {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & os.environ.keys()
+    return bool(settings) or sys.platform in ("darwin", "win32")
 
 
 def report_error(error: object) -> None:

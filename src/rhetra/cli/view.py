@@ -1,6 +1,5 @@
 """`rhetra view`"""
 
-import os
 import re
 import sys
 import tempfile
@@ -110,10 +109,7 @@ def _open(page: str) -> None:
     with tempfile.NamedTemporaryFile(prefix="rhetra-", suffix=".html", delete=False) as file:
         file.write(page.encode())
     print(file.name, flush=True)
-    # With no screen, `webbrowser` would start a text browser, which cannot run the page.
-    has_screen = {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & os.environ.keys()
-    is_desktop = sys.platform in ("darwin", "win32")
-    if not ((has_screen or is_desktop) and webbrowser.open(Path(file.name).as_uri())):
+    if not (console.has_screen() and webbrowser.open(Path(file.name).as_uri())):
         console.report(
             "No browser could be started; open that file in one, or name another with -o."
         )

@@ -2,11 +2,14 @@
 
 import hashlib
 import json
-import sqlite3
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from rhetra.corpus.items import Item
 from rhetra.errors import Error
+
+if TYPE_CHECKING:
+    from sqlite3 import Cursor
 
 _TABLES = """
 PRAGMA journal_mode = OFF;
@@ -21,9 +24,10 @@ class Ledger:
     """A text is done if a line has its id and its text. Each line answers for one text only."""
 
     def __init__(self) -> None:
-        self._database = sqlite3.connect(
-            ""
-        )  # a temporary file that even `kill -9` leaves no trace of
+        import sqlite3  # some builds of Python lack it, and only corpus runs need it
+
+        # With no name it is a temporary file, of which even `kill -9` leaves no trace.
+        self._database = sqlite3.connect("")
         self._database.executescript(_TABLES)
         self.repeats = 0
         """How many texts have had the id of an earlier one."""
@@ -69,10 +73,10 @@ class Ledger:
     def _see(self, key: bytes | None) -> bool:
         return self._run("INSERT OR IGNORE INTO seen VALUES (?)", key).rowcount > 0
 
-    def _run(self, statement: str, *values: object) -> sqlite3.Cursor:
+    def _run(self, statement: str, *values: object) -> "Cursor":
         try:
             return self._database.execute(statement, values)
-        except sqlite3.OperationalError as error:
+        except self._database.OperationalError as error:
             raise Error(
                 f"The temporary folder cannot be written ({error}); make room there or set TMPDIR, "
                 "and run again with --resume."

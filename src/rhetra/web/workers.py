@@ -10,7 +10,6 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rhetra.document import Document
 from rhetra.parser import Parser, Request
-from rhetra.text.language import is_plainly_not_english
 from rhetra.web.refusals import RETRY_AFTER, refusal
 
 WARNING_HEADER = "Rhetra-Warning"
@@ -92,10 +91,12 @@ class _Share(Parser):
 
     def __init__(self, parser: Parser, threads: int) -> None:
         for_short_texts = parser._for_short_texts if threads == parser._threads else parser._model
-        super().__init__(parser._model, for_short_texts, threads, parser.max_length)
+        super().__init__(
+            parser._model, for_short_texts, threads, parser.max_length, parser._annotator
+        )
 
     def _check_language(self, document: Document) -> None:
-        if self._model.settings.language == "en" and is_plainly_not_english(document.text):
+        if self._is_foreign(document):
             self.warning = "The text does not look like English, which is all that the model knows."
 
 
