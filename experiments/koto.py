@@ -12,7 +12,7 @@ from rhetra.metrics.report import TREE_SCORES, f1_scores
 # Short runs need more steps than the paper's batches give, and a rate that falls to zero.
 SHORT = {"batch": 1, "decay": True, "warm_up": 0.05, "patience": 0}
 BUDGETS = {
-    "lstm": {"epochs": 6, "head_rate": 1.5e-3, "dropout": 0.3},
+    "lstm": {"epochs": 7, "lstm_width": 128, "head_rate": 1.5e-3, "dropout": 0.3},
     "transformer": {
         "encoder": "sentence-transformers/all-MiniLM-L6-v2",
         "epochs": 4,
