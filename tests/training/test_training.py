@@ -134,7 +134,7 @@ def test_the_default_recipe_learns_chinese_with_a_shallow_encoder(command, tmp_p
         rhetra.write(tiny.chinese_treebank(12, seed), tmp_path / "data" / split, format="rs3")
     data, run, model = (tmp_path / name for name in ("data", "run", "model"))
     options = ["--encoder", tmp_path / "encoder", "--epochs", 3, "--set", "head_rate=3e-3"]
-    options += ["--set", "trees.epochs=1", "--set", "more-trees.epochs=1", "--set", "window=40"]
+    options += ["--set", "trees.epochs=1", "--set", "more-trees.epochs=1"]
     assert (
         command("train", "default", "--train", data, "--dev", data, "-o", run, *options).status == 0
     )

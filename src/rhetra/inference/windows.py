@@ -33,9 +33,9 @@ class Window(NamedTuple):
     """Where in `ids` those tokens are, among context and special tokens."""
 
 
-def longest_window(size: int) -> int:
-    """With its context and special tokens."""
-    return math.ceil(size * (1 + _SLACK)) + 2 * _CONTEXT + 6
+def size_within(limit: int) -> int:
+    """The size at which no window, with its context and special tokens, passes the limit."""
+    return max(8, int((limit - 3 * _CONTEXT - 6) / (1 + _SLACK)))
 
 
 def plan_windows(tokens: Tokens, size: int, special: SpecialTokens) -> Iterator[Window]:

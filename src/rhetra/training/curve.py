@@ -19,7 +19,7 @@ def draw_curve(histories: Mapping[str, Sequence[Epoch]]) -> bytes:
             values = [epoch.scores[name] for epoch in history]
             scores.plot(numbers, values, marker=".", label=f"{name} (best {max(values):.1f})")
         if history[0].scores:
-            scores.legend(frameon=False)
+            scores.legend(fontsize="small", framealpha=0.9)
         scores.set(title=stage, ylabel="dev score")
         scores.grid(alpha=0.3)
         losses.plot(numbers, [epoch.loss for epoch in history], marker=".", color="dimgray")

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 import torch
 from torch import Tensor, nn
 
-from rhetra.errors import InputError
-from rhetra.inference.windows import longest_window
+from rhetra.inference.windows import size_within
 from rhetra.training.pretrained import layers_of, load_encoder, longest_input
 from rhetra.training.recipe import SharedRecipe
 
@@ -21,11 +20,7 @@ class Encoder(nn.Module):
     def __init__(self, recipe: SharedRecipe) -> None:
         super().__init__()
         pretrained = load_encoder(recipe.encoder)
-        if longest_window(recipe.window) > longest_input(pretrained):
-            raise InputError(
-                f"Windows of about {recipe.window} tokens may reach {longest_window(recipe.window)}"
-                f", but {recipe.encoder} takes {longest_input(pretrained)}; lower `window`."
-            )
+        self.window = min(recipe.window, size_within(longest_input(pretrained)))
         layers = layers_of(pretrained)[: recipe.layers]
         share = len(layers) / recipe.layers  # a shallower encoder is divided in proportion
         frozen = int(recipe.frozen_layers * share)

@@ -51,7 +51,7 @@ class SharedLearner:
                 language=recipe.language,
                 labels=labels,
                 special_tokens=special_tokens,
-                window=recipe.window,
+                window=encoder.window,
                 has_links=has_links,
                 has_paragraphs=any(len(find_blocks(d.text)) > 1 for d in data.train if d.tree),
             )
