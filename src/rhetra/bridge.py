@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 
-from rhetra.document import Chain, Document, Link, linked_groups, name_of
+from rhetra.document import Chain, Document, Link, check_document, linked_groups, name_of
 from rhetra.errors import InputError
 from rhetra.span import spans_from_starts
 from rhetra.transforms import over_sentences
@@ -104,11 +104,7 @@ class SentenceTree:
 
 
 def _check_layers(document: Document) -> None:
-    if not isinstance(document, Document):
-        raise InputError(
-            f"The bridge takes one Document, not a {type(document).__name__}; parse or read it "
-            "first, and go through a list."
-        )
+    check_document(document, "The bridge")
     if document.links is None:
         raise InputError(
             f"The document {name_of(document)} has no topic links; parse its text, or take them "

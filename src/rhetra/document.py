@@ -110,6 +110,17 @@ def each_document(documents: Documents) -> Iterator[Document]:
         yield item
 
 
+def check_document(document: object, function: str) -> None:
+    """For an argument that is one document, though `read` always gives a list."""
+    if not isinstance(document, Document):
+        remedy = (
+            "call it for each document in turn"
+            if isinstance(document, list | tuple | Iterator)
+            else "parse the text first, with rhetra.load()(text)"
+        )
+        raise InputError(f"{function} takes a Document, not a {type(document).__name__}; {remedy}.")
+
+
 def name_of(document: Document) -> str:
     """How a message refers to a document."""
     return repr(document.text.strip()[:30] + "…" if document.id is None else document.id)

@@ -11,6 +11,13 @@ from typing import BinaryIO
 from rhetra.errors import InputError
 
 
+def as_path(path: object, call: str) -> Path:
+    """A Python caller's path. No shell has expanded its `~`, which would become a folder."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"{call} takes one path, as a str or a Path, but got {path!r:.60}.")
+    return Path(os.path.expanduser(path))
+
+
 @contextmanager
 def open_whole(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` when the block ends without an error."""

@@ -1,7 +1,7 @@
 """The parser that users call."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import accumulate
@@ -107,6 +107,11 @@ class Parser:
         """
         if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
             raise InputError("pipe takes an iterable of texts; for one text, call the parser.")
+        if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+            raise InputError(
+                f"pipe would parse the keys of this {type(texts).__name__}; give a dict's items(), "
+                "or a table's column of texts."
+            )
         if on_error not in ("raise", "skip"):
             raise InputError(f"on_error={on_error!r} is unknown; use 'raise' or 'skip'.")
         find_blocks("", paragraphs)  # a wrong mode fails now, and not once for each text
@@ -149,9 +154,9 @@ class Parser:
         text = request.text
         name = "The text" if request.id is None else f"The text {request.id!r}"
         if not isinstance(text, str):
-            raise InputError(
-                f"{name} is of type {type(text).__name__}, not str; read or decode it first."
-            )
+            is_several = isinstance(text, list | tuple)
+            remedy = "for several texts, use pipe" if is_several else "read or decode it first"
+            raise InputError(f"{name} is of type {type(text).__name__}, not str; {remedy}.")
         if len(text) > self.max_length:
             raise InputError(
                 f"{name} has {len(text):,} characters, past the limit of {self.max_length:,}; "

@@ -118,9 +118,9 @@ def coarse_classes(relations: Iterable[str]) -> dict[str, str]:
     return {r: prefix if prefix in _GUM_CLASSES else names[r] for r, prefix in prefixes.items()}
 
 
-def gloss(relation: str) -> str | None:
+def gloss(relation: str | None) -> str | None:
     """One line on what a relation or class of GUM or RST-DT means; `None` for any other."""
-    name = relation.lower()
+    name = (relation or "").lower()  # a leaf has no relation
     return (
         GUM_GLOSSES.get(name) or CLASS_GLOSSES.get(name) or CLASS_GLOSSES.get(_rst_dt_class(name))
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from rhetra.document import Document
+from rhetra.document import Document, check_document
 from rhetra.errors import InputError
 from rhetra.relations import coarse_classes
 from rhetra.span import spans_from_starts
@@ -38,6 +38,8 @@ def dependencies(tree: Tree) -> tuple[Dependency, ...]:
     A satellite depends on its nucleus's head, and each later member of a multinuclear node on
     the first member's head.
     """
+    if not isinstance(tree, Tree):
+        raise InputError(f"dependencies takes a Tree, not {tree!r:.60}; give a document's tree.")
     heads = head_edus(tree)
     found = [Dependency(None, None)] * len(tree.root.edus)
     for node in tree.walk():
@@ -73,6 +75,7 @@ def relabel(document: Document, mapping: Mapping[str, str] | Literal["coarse"]) 
 
     Case is ignored, and a relation that the mapping lacks stays as it is.
     """
+    check_document(document, "relabel")
     if mapping == "coarse":
         mapping = coarse_classes(relations_of([document]))
     if not isinstance(mapping, Mapping):

@@ -3,11 +3,11 @@
 import os
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 from rhetra import transforms
-from rhetra.document import Document, Documents, each_document
+from rhetra.document import Document, Documents, check_document, each_document
 from rhetra.errors import FormatError
+from rhetra.files import as_path
 from rhetra.formats.registry import FORMATS, Format, choose_format
 from rhetra.formats.writing import Writer, is_folder, write_file, write_folder
 from rhetra.loading import load
@@ -26,6 +26,7 @@ def _segmenter() -> Parser:
 
 def add_sentences(document: Document) -> Document:
     """The document with sentences from the bundled segmenter, unless it has its own."""
+    check_document(document, "add_sentences")
     if document.sentences is not None:
         return document
     units = _segmenter().segment(
@@ -36,6 +37,7 @@ def add_sentences(document: Document) -> Document:
 
 def over_sentences(document: Document) -> Document:
     """The document with its sentences as the EDUs, and the part of the tree that joins them."""
+    check_document(document, "over_sentences")
     return transforms.over_sentences(add_sentences(document) if document.tree else document)
 
 
@@ -69,7 +71,7 @@ def write(documents: Documents, path: str | os.PathLike[str], *, format: str | N
     The suffix, or `format`, picks the format. A folder gets a file a document; for a list, a
     new path with no suffix is one. One warning lists what the format could not hold.
     """
-    target = Path(path)
+    target = as_path(path, "write(documents, path)")
     to_folder = target.is_dir() if isinstance(documents, Document) else is_folder(target)
     to_folder |= os.fspath(path).endswith(("/", os.sep))
     if to_folder and format is None:

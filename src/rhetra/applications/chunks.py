@@ -48,6 +48,11 @@ def chunk(
         raise InputError(f"size={size!r:.40} is not a function such as len; did you mean max_size?")
     if not edus:
         return []
+    if not isinstance(sample := size(edus[0].text), Real):
+        raise InputError(
+            f"size gave a {type(sample).__name__}, not a number; for a tokenizer, give "
+            "size=lambda text: len(tokenize(text))."
+        )
 
     def fits(start: int, end: int, limit: int = max_size) -> bool:
         return size(text[start:end]) <= limit

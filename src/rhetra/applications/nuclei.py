@@ -1,6 +1,6 @@
 """Which EDUs are one clause, and which clauses rest on which."""
 
-from rhetra.document import Document, name_of
+from rhetra.document import Document, check_document, name_of
 from rhetra.errors import InputError
 from rhetra.span import Span
 from rhetra.text.layout import find_blocks
@@ -8,21 +8,19 @@ from rhetra.transforms import clauses, dependencies
 
 
 def parsed_edus(document: Document, function: str) -> tuple[Span, ...]:
-    if not isinstance(document, Document):
-        raise InputError(
-            f"{function} takes a Document, not a {type(document).__name__}; parse the text first, "
-            "with rhetra.load()(text)."
-        )
+    check_document(document, function)
     if document.edus is None:
         raise InputError(f"The document {name_of(document)} has no EDUs; parse its text first.")
     return document.edus
 
 
 def is_code_or_table(edu: Span) -> bool:
+    """Front matter counts as code."""
     lines = edu.text.splitlines()
-    if len(lines) < 2 or not ("|" in lines[0] or "```" in lines[0] or "~~~" in lines[0]):
+    if len(lines) < 2 or not any(mark in lines[0] for mark in ("|", "```", "~~~", "---", "+++")):
         return False
-    return find_blocks(edu.text)[0].whole
+    first = find_blocks(edu.text)[0]
+    return first.whole and first.end > len(lines[0])
 
 
 def governing_nuclei(document: Document) -> list[list[int]]:

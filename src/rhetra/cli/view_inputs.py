@@ -12,6 +12,7 @@ from rhetra.document import Document
 from rhetra.errors import FormatError, InputError
 from rhetra.files import files_under
 from rhetra.formats.corpora import Entry, find_entries, splits_of
+from rhetra.formats.registry import PLAIN_TEXTS
 from rhetra.parser import Parser
 from rhetra.text.positions import solid
 
@@ -108,5 +109,5 @@ def _treebank_entries(path: Path, split: str | None) -> list[Entry]:
         entries = find_entries(path) if path.is_dir() else []
     except InputError:
         return []
-    texts = [file for file in files_under(path) if file.suffix.lower() in (".txt", ".md")]
+    texts = [file for file in files_under(path) if file.suffix.lower() in PLAIN_TEXTS]
     return entries if splits_of(entries) or len(entries) >= len(texts) else []

@@ -78,7 +78,12 @@ def read_plain_text(source: Input, reading: Reading) -> Item:
 
 
 def _treebank(source: Input, path: Path, reading: Reading) -> Iterator[Item]:
-    documents = read_file(path)
+    try:
+        documents = read_file(path)
+    except FormatError as error:
+        if not table_kind(path, Fields("text", None)) or f"{path}, line 1:" not in str(error):
+            raise
+        raise FormatError(f"{error} For a table of texts, give --text-field.") from None
     keep_units = reading.keep_units or path.suffix.lower() == ".edus"
     for document in documents:
         yield Item(

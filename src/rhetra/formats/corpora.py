@@ -10,10 +10,10 @@ from pathlib import Path
 
 from rhetra.document import Document
 from rhetra.errors import InputError, RhetraWarning
-from rhetra.files import files_under
+from rhetra.files import as_path, files_under
 from rhetra.formats.gum import gum_files, is_gum, read_gum_document
 from rhetra.formats.reading import read_file
-from rhetra.formats.registry import FORMATS, choose_format, format_of
+from rhetra.formats.registry import FORMATS, PARSE_FIRST, PLAIN_TEXTS, choose_format, format_of
 from rhetra.formats.rst_dt import read_rst_dt_document, rst_dt_files
 from rhetra.text.encoding import decode, read_bytes
 from rhetra.text.positions import is_masked
@@ -41,7 +41,8 @@ def read(
     `split` picks "train", "dev" or "test" from a corpus that has splits. `format` names a file's
     format where its suffix does not, and in a folder picks the files with that suffix.
     """
-    return [d for entry in find_entries(Path(path), split, format) for d in entry.read()]
+    entries = find_entries(as_path(path, "read(path)"), split, format)
+    return [document for entry in entries for document in entry.read()]
 
 
 def find_entries(path: Path, split: str | None = None, format: str | None = None) -> list[Entry]:
@@ -80,7 +81,11 @@ def _folder_entries(folder: Path, format: str | None) -> list[Entry]:
     files = [path for path in files_under(folder) if format_of(path) in wanted]
     if not files:
         suffixes = ", ".join(f".{format.name}" for format in wanted)
-        raise InputError(f"{folder} has no treebank files ({suffixes}); check the path.")
+        has_texts = any(path.suffix.lower() in PLAIN_TEXTS for path in files_under(folder))
+        raise InputError(
+            f"{folder} has no treebank files ({suffixes}); check the path.{PARSE_FIRST * has_texts}"
+        )
+    _warn_of_copies(files)
     listed = _listed_splits(folder)
     return [
         Entry(
@@ -91,6 +96,20 @@ def _folder_entries(folder: Path, format: str | None) -> list[Entry]:
         )
         for path in files
     ]
+
+
+def _warn_of_copies(files: Sequence[Path]) -> None:
+    """Treebanks often come in several formats side by side, and converting in place adds one."""
+    first: dict[Path, Path] = {}
+    for path in files:
+        if (other := first.setdefault(path.with_suffix(""), path)) != path:
+            warnings.warn(
+                f"{other} and {path.name} are both read, so documents may count twice; keep each "
+                "format in a folder of its own.",
+                RhetraWarning,
+                stacklevel=1,
+            )
+            return
 
 
 def _split_of(relative: Path) -> str | None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from rhetra.document import UNIT_LAYERS, Document, Link, linked_groups
+from rhetra.document import UNIT_LAYERS, Document, Link, check_document, linked_groups
 from rhetra.errors import FormatError, InputError
 from rhetra.formats.source import Source
 from rhetra.signals import SecondaryEdge, Signal
@@ -21,6 +21,7 @@ _To = TypeVar("_To")
 
 def to_dict(document: Document) -> dict[str, Any]:
     """The document as our JSON has it, in plain dicts and lists."""
+    check_document(document, "to_dict")
     table: dict[str, Any] = {"format": _FORMAT, "version": _VERSION}
     table |= {"id": document.id, "text": document.text}
     table |= {layer: _each(getattr(document, layer), _offsets) for layer in UNIT_LAYERS}

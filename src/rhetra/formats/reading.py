@@ -21,7 +21,7 @@ def read_file(path: Path, format: str | None = None) -> list[Document]:
             "one file; split it into a folder of smaller ones."
         )
     data = read_bytes(path)
-    chosen = choose_format(path, format)
+    chosen = choose_format(path, format, reading=True)
     if chosen.read is None:
         raise FormatError(f"{path}: Rhetra writes .{chosen.name} but does not read it; use .json.")
     text = _decode(data, str(path))

@@ -40,21 +40,30 @@ FORMATS = {
     )
 }
 
+PLAIN_TEXTS = (".txt", ".md")
+PARSE_FIRST = " Raw text needs `rhetra parse` first."
+_FIGURES = (".html", ".svg", ".png", ".pdf")
+
 
 def format_of(path: Path) -> Format | None:
     return FORMATS.get(path.suffix.lower().removeprefix("."))
 
 
-def choose_format(path: Path | None, name: str | None) -> Format:
+def choose_format(path: Path | None, name: str | None, *, reading: bool = False) -> Format:
     """The named format, or else the one that the path's suffix says."""
+    hint = ""
     if name is not None:
         found = FORMATS.get(str(name).lower().removeprefix("."))
         problem = f"The format {name!r} is unknown"
     else:
         found = format_of(path) if path else None
         problem = f"{path}: its name does not say a format"
+        if path and path.suffix.lower() in _FIGURES and not reading:
+            hint = " For a page or a figure, use `rhetra view`, or rhetra.draw."
+        elif path and path.suffix.lower() in PLAIN_TEXTS and reading:
+            hint = PARSE_FIRST
     if found is None:
         raise FormatError(
-            f"{problem}; use one of {', '.join(FORMATS)}, as the suffix or the format."
+            f"{problem}; use one of {', '.join(FORMATS)}, as the suffix or the format.{hint}"
         )
     return found

@@ -44,7 +44,7 @@ def given_units(text: str, offsets: Offsets | None, layer: str) -> Units | None:
 
 def choose_blocks(text: str, paragraphs: str | Offsets, given: Iterable[Units]) -> list[Block]:
     """The paragraphs. A break that we find inside one of the caller's units is dropped."""
-    if not isinstance(paragraphs, str):
+    if not isinstance(paragraphs, str | None):
         spans = given_units(text, paragraphs, "paragraphs") or ()
         return [Block(span.start, span.end) for span in spans]
     layer_starts = [{span.start for span in layer} for layer in given]

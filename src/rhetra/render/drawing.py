@@ -7,7 +7,7 @@ from pathlib import Path
 from rhetra.document import Documents
 from rhetra.errors import InputError, RhetraWarning
 from rhetra.extras import require_extra
-from rhetra.files import write_whole
+from rhetra.files import as_path, write_whole
 from rhetra.render.figures import Figure, chain_figure, tree_figure
 from rhetra.render.picture import to_picture
 from rhetra.render.sides import sides_of
@@ -33,7 +33,7 @@ def draw(
     "chains"; by default the tree, if there is one. `only` is a range of EDUs for a tree, or of
     sentences for chains. `columns` folds a tree's smaller subtrees until it has so many.
     """
-    target = Path(path)
+    target = as_path(path, "draw(documents, path)")
     format = checked_format(target, figure, only, columns)
     if format == "html":
         write_whole(target, viewer_page(documents, gold=gold).encode())

@@ -71,7 +71,9 @@ def chain_figure(sides: Sequence[Side], only: range | None = None) -> Scene:
 def _checked(only: range | None, count: int, units: str, document: Document) -> range:
     if only is None:
         return range(count)
-    if not (isinstance(only, range) and only.step == 1 and 0 <= only.start < only.stop <= count):
+    if not isinstance(only, range):
+        raise InputError(f"only={only!r:.40} is not a range; give one such as range(2, 9).")
+    if not (only.step == 1 and 0 <= only.start < only.stop <= count):
         raise InputError(
             f"The document {name_of(document)} has {count} {units}; ask for a range within them."
         )
