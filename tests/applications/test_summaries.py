@@ -74,3 +74,17 @@ def test_the_command_marks_what_it_leaves_out(command, tiny_model, tmp_path):
     rhetra.write(DOCUMENT, tmp_path / "dam.rs3")
     done = command("summarize", tmp_path / "dam.rs3", "--max-words", 7, "-m", tiny_model.folder)
     assert done.out == "the old dam, … gave way at last.\n"
+
+
+def test_front_matter_is_no_summary():
+    document = make(
+        ["---\ntitle: The old dam\n---", "It gave way at last."], [(0, 2, "NS", "more")]
+    )
+    assert texts(rhetra.summarize(document, 6)) == ["It gave way at last."]
+
+
+def test_the_command_says_why_a_summary_is_empty(command, tmp_path):
+    rhetra.write(make(["The dam gave way."], []), tmp_path / "dam.json")
+    done = command("summarize", tmp_path / "dam.json", "--max-words", 3)
+    assert (done.status, done.out) == (0, "\n")
+    assert "raise --max-words" in done.err

@@ -115,3 +115,20 @@ def test_a_unit_starts_with_its_opening_marks():
     text = "- We *left* early"
     form = normal_form(text, find_blocks(text)[0])
     assert [form.offsets[form.text.index(word)] for word in ("We", "left", "early")] == [0, 5, 12]
+
+
+@pytest.mark.parametrize(
+    "matter",
+    [
+        "---\ntitle: Tides\ntags:\n- sea\nnote: >\n  It is wet.\n---",
+        '+++\r\ntitle = "Tides"\r\n+++',
+    ],
+)
+def test_front_matter_is_one_unit(matter):
+    first, second = find_blocks(f"{matter}\nThe sea comes in.")
+    assert (first, second.whole) == ((0, len(matter), True), False)
+
+
+def test_prose_between_two_rules_is_no_front_matter():
+    lines = ["---", "Note: the sea is in.", "We wait for it to go out.", "---"]
+    assert paragraphs("\n".join(lines), "lines") == lines

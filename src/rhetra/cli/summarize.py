@@ -1,5 +1,6 @@
 """`rhetra summarize`"""
 
+import warnings
 from dataclasses import asdict
 from itertools import pairwise
 from typing import Annotated
@@ -10,7 +11,8 @@ from rhetra.applications import summaries
 from rhetra.cli import options
 from rhetra.cli.batch import Batch
 from rhetra.corpus.records import Fields
-from rhetra.document import Document
+from rhetra.document import Document, name_of
+from rhetra.errors import RhetraWarning
 from rhetra.formats.json_format import dump_json
 from rhetra.loading import MAX_LENGTH
 from rhetra.render.terminal import harmless
@@ -39,6 +41,13 @@ def summarize(
     with batch.bar:
         for document in batch.with_trees(parser):
             spans = summaries.summarize(document, max_words, cover_chains=cover_chains)
+            if document.edus and not spans:
+                warnings.warn(
+                    f"The summary of {name_of(document)} is empty, since each of its clauses is "
+                    "too long; raise --max-words.",
+                    RhetraWarning,
+                    stacklevel=1,
+                )
             with batch.bar.aside():
                 if as_json:
                     print(dump_json({"id": document.id, "spans": [asdict(span) for span in spans]}))

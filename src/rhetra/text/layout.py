@@ -18,13 +18,14 @@ _UNDERLINE = re.compile(r"(?:={3,}|-{3,})$")
 _RULE = re.compile(r"([-*_])(?:\s*\1){2,}$")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:|\s]+$")
 _ITEM = re.compile(r"(?:([-*+•‣◦▪])|\d{1,3}[.)])\s+\S")
+_FRONT_MATTER_KEY = re.compile(r"[\w-]+ ?[:=](?:\s|$)")
 _QUOTE = re.compile(r"(?:>\s*)*")
 _CLOSED = re.compile(r"[.!?:…。！？][\"'”’)\]*_]*$")
 _WRAP_WIDTHS = range(20, 161)
 
 
 class Block(NamedTuple):
-    """A paragraph. A heading, a code block, a table or a rule is `whole`: one unit."""
+    """A paragraph. A heading, code, a table, a rule or front matter is `whole`: one unit."""
 
     start: int
     end: int
@@ -103,6 +104,8 @@ def _group_whole_blocks(lines: Sequence[_Line]) -> Iterator[tuple[Sequence[_Line
 def _whole_block_stop(lines: Sequence[_Line], index: int, unclosed: set[str]) -> int | None:
     text = lines[index].text
     following = lines[index + 1].text if index + 1 < len(lines) else ""
+    if index == 0 and (stop := _front_matter_stop(lines)):
+        return stop
     if (fence := _FENCE.match(text)) and text[0] not in unclosed:
         mark = fence.group(1) or fence.group(2)
         for last in range(index + 1, len(lines)):
@@ -120,6 +123,22 @@ def _whole_block_stop(lines: Sequence[_Line], index: int, unclosed: set[str]) ->
     stands_alone = index == 0 or not lines[index - 1].text
     if text and stands_alone and _UNDERLINE.match(following) and not _CLOSED.search(text[-8:]):
         return index + 2
+    return None
+
+
+def _front_matter_stop(lines: Sequence[_Line]) -> int | None:
+    """The YAML or TOML settings between two marks, with which many Markdown files begin."""
+    mark = lines[0].text
+    if mark not in ("---", "+++") or len(lines) < 3 or not _FRONT_MATTER_KEY.match(lines[1].text):
+        return None
+    for index in range(2, len(lines)):
+        line = lines[index]
+        if line.text == mark:
+            return index + 1
+        is_indented = line.width > line.end - line.start
+        goes_on = not line.text or is_indented or line.text.startswith(("- ", "#", "[", "]"))
+        if not (goes_on or _FRONT_MATTER_KEY.match(line.text)):
+            return None  # prose, so the mark was a rule
     return None
 
 
