@@ -238,3 +238,17 @@ def test_a_long_list_of_files_is_not_held(tmp_path):
     tracemalloc.stop()
     assert held < 10_000_000  # of 20,000,000 characters
     assert [int(source.path.stem) for source in inputs] == list(range(len(inputs)))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"Go," she said.', "We went."],
+        ['"Go on.', "We did.", 'He is 6 ft 2"', "It ended."],
+        ["It began.", '"Never closed.', "It ended."],
+    ],
+)
+def test_bare_quotation_marks_between_tabs_are_text(tmp_path, texts):
+    expected = [(str(index), text) for index, text in enumerate(texts)]
+    (tmp_path / "a.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in [("id", "text"), *expected]))
+    assert read(tmp_path / "a.tsv", text="text") == (expected, [])

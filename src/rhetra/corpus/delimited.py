@@ -17,39 +17,19 @@ def read_delimited(lines: Lines, name: str, fields: Fields) -> Iterator[Record |
     # The limit is the whole process's, and by default only 131,072 characters.
     csv.field_size_limit(max(csv.field_size_limit(), min(lines.longest, _LARGEST_LIMIT)))
 
-    def whole_lines() -> Iterator[str]:
-        for line in lines:
-            if line is None:
-                raise _too_long(f"{name}, line {lines.number}", lines)
-            yield line
-
-    source = whole_lines()
-    line, delimiter = _find_header(source, name, fields)
+    line, delimiter = _find_header(_whole_lines(lines, name), name, fields)
     header = _cells(line, delimiter)
     if not header:
         return
     text_name, id_name = find_columns(header, fields, name)
     text, id = header.index(text_name), None if id_name is None else header.index(id_name)
     is_spaced = f"{delimiter} " in line  # typed as "id, text"
-    rows = csv.reader(source, delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
     number = 0
-    while True:
-        first = lines.number + 1
-        place = f"{name}, line {first}"
-        try:
-            row = next(rows)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            if "field limit" in str(error):  # what follows is the middle of a cell
-                raise _too_long(place, lines) from None
-            number += 1
-            place = place if first == lines.number else f"{name}, lines {first} to {lines.number}"
-            yield InputError(
-                f'{place}: not valid CSV ({error}); close quoted cells, and double any " in it.'
-            )
-            continue
+    for place, row in _rows(lines, name, delimiter, is_spaced, len(header)):
         number += bool(row)
+        if isinstance(row, InputError):
+            yield row
+            continue
         if not row or (len(header) > 1 and not any(map(str.strip, row))):
             continue
         try:
@@ -62,6 +42,53 @@ def read_delimited(lines: Lines, name: str, fields: Fields) -> Iterator[Record |
             yield Record(number, place, mended(row[text], place), id_value, lines.fraction)
         except InputError as error:
             yield error
+
+
+def _whole_lines(lines: Lines, name: str) -> Iterator[str]:
+    for line in lines:
+        if line is None:
+            raise _too_long(f"{name}, line {lines.number}", lines)
+        yield line
+
+
+def _rows(
+    lines: Lines, name: str, delimiter: str, is_spaced: bool, width: int
+) -> Iterator[tuple[str, list[str] | InputError]]:
+    """Each row's place and cells. Between tabs, many programs write quotation marks bare."""
+    taken: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for line in _whole_lines(lines, name):
+            taken.append(line)
+            yield line
+
+    rows = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+    while True:
+        taken.clear()
+        first = lines.number + 1
+        place = f"{name}, line {first}"
+        row: list[str] | InputError
+        try:
+            row = next(rows)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if "field limit" in str(error):  # what follows is the middle of a cell
+                raise _too_long(place, lines) from None
+            place = place if first == lines.number else f"{name}, lines {first} to {lines.number}"
+            row = InputError(
+                f'{place}: not valid CSV ({error}); close quoted cells, and double any " in it.'
+            )
+        if delimiter == "\t" and (isinstance(row, InputError) or len(taken) > 1):
+            bare = {
+                f"{name}, line {number}": line.rstrip("\r\n").split("\t")
+                for number, line in enumerate(taken, first)
+                if line.strip()
+            }
+            if all(len(cells) == width for cells in bare.values()):
+                yield from bare.items()
+                continue
+        yield place, row
 
 
 def _find_header(lines: Iterator[str], name: str, fields: Fields) -> tuple[str, str]:
