@@ -99,3 +99,34 @@ def test_stats(command):
 def test_a_missing_extra_prints_how_to_install_it(command, monkeypatch, arguments, extra):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     assert f'pip install "rhetra[{extra}]"' in command(*arguments).err
+
+
+def test_a_treebank_in_two_formats_is_not_counted_twice_in_silence(command, tmp_path):
+    both = shutil.copytree(GOLD, tmp_path / "both")
+    assert command("convert", both, both, "-f", "rs3").status == 0
+    assert "a.dis and a.rs3 are both read" in command("stats", both).err
+    assert "Gold has 'a', 'b' more than once" in command("eval", both, PREDICTED).err
+    assert "The predictions have 'a', 'b' more than once" in command("eval", GOLD, both).err
+
+
+def test_intervals_over_a_few_documents_get_a_warning(command):
+    assert "with only 2 they are too narrow" in command("eval", GOLD, PREDICTED, "--intervals").err
+
+
+@pytest.mark.parametrize(
+    ("call", "remedy"),
+    [
+        ("convert texts/a.txt a.rs3", "`rhetra parse` first"),
+        ("stats texts", "`rhetra parse` first"),
+        ("parse texts/a.txt -o a.html", "`rhetra view`"),
+        ("parse table.tsv", "give --text-field"),
+    ],
+)
+def test_the_wrong_command_for_a_file_names_the_right_one(
+    command, tmp_path, monkeypatch, call, remedy
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts" / "a.txt").write_text("It rained.")
+    (tmp_path / "table.tsv").write_text("id\ttext\n1\tIt rained.\n")
+    assert remedy in command(*call.split()).err

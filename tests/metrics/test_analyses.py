@@ -42,6 +42,11 @@ def test_by_level():
     ]
 
 
+def test_a_treebank_with_no_paragraph_breaks_has_two_levels():
+    found = rows("level", replace(GOLD, paragraphs=None), replace(GUESS, paragraphs=None))
+    assert [row[:2] for row in found] == [("within a sentence", 1), ("across sentences", 2)]
+
+
 def test_by_relation():
     assert rows("relation")[:2] == [("cause", 1, 2, 50, 100, 67), ("more", 1, 0, 0, 0, 0)]
 

@@ -1,6 +1,7 @@
 """`rhetra eval`"""
 
 import json
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from rhetra.cli import options
 from rhetra.cli.console import Bar, WrongCallError, print_table
 from rhetra.cli.scoreboard import Scoreboard
 from rhetra.document import Document, name_of
-from rhetra.errors import InputError
+from rhetra.errors import InputError, RhetraWarning
 from rhetra.extras import require_extra
 from rhetra.files import write_whole
 from rhetra.formats.corpora import find_entries, read, splits_of
@@ -27,11 +28,13 @@ from rhetra.table import Table
 from rhetra.text.positions import is_masked
 from rhetra.treebanks import analyze
 
+_ENOUGH_TO_RESAMPLE = 5
+
 
 def evaluate(
     gold_path: Annotated[Path, typer.Argument(metavar="GOLD", help="A file, folder or corpus.")],
     predicted_path: Annotated[
-        Path | None, typer.Argument(metavar="[PREDICTED]", help="Without it, a model is scored.")
+        Path | None, typer.Argument(metavar="PREDICTED", help="Without it, a model is scored.")
     ] = None,
     split: options.Split = None,
     metric: Annotated[
@@ -78,6 +81,12 @@ def evaluate(
         _score_syntax(locate(model, None), gold_path, split, as_json)
         return
     gold = read(gold_path, split=split)
+    if (intervals or against) and len(gold) < _ENOUGH_TO_RESAMPLE:
+        warnings.warn(
+            f"Intervals come from resampling documents; with only {len(gold)} they are too narrow.",
+            RhetraWarning,
+            stacklevel=1,
+        )
     other = None if against is None else _read_predictions(against, split)
     if predicted_path is not None:
         predicted = _read_predictions(predicted_path, split)

@@ -95,9 +95,11 @@ class _Study:
                         len(ours[name] & theirs[name]), len(ours[name]), len(theirs[name])
                     )
                     counts.setdefault((level, name), []).append(tally)
+        has_breaks = any(len(d.paragraphs or ()) > 1 for pair in self.pairs for d in pair)
+        titles = _LEVELS if has_breaks else (_LEVELS[0], "across sentences")
         rows: tuple[tuple[Cell, ...], ...] = tuple(
-            (level, size, *(self._score(counts[level, name]).f1 for name in TREE_SCORES))
-            for level in _LEVELS
+            (title, size, *(self._score(counts[level, name]).f1 for name in TREE_SCORES))
+            for level, title in zip(_LEVELS, titles, strict=False)
             if (size := sum(tally.gold for tally in counts[level, "span"]))
         )
         return Table("By level", ("level", "gold nodes", *TREE_SCORES), rows)

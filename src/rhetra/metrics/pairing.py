@@ -37,6 +37,8 @@ def pair_documents(gold: Documents, predicted: Documents) -> list[Pair]:
     if len(missing) == len(extra) == 1:
         _check_same_text(missing[0], extra[0])
     if missing or extra:
+        _check_copies("Gold has", missing, [ours for ours, _ in pairs])
+        _check_copies("The predictions have", extra, [theirs for _, theirs in pairs])
         problems = [f"no prediction for {_names(missing)}"] * bool(missing)
         problems += [f"no gold document for {_names(extra)}"] * bool(extra)
         raise InputError(
@@ -44,6 +46,12 @@ def pair_documents(gold: Documents, predicted: Documents) -> list[Pair]:
             "both sides (is a split missing?)."
         )
     return pairs
+
+
+def _check_copies(side: str, unpaired: Sequence[Document], paired: Sequence[Document]) -> None:
+    known = {(document.id, solid(document.text)) for document in paired}
+    if copies := [d for d in unpaired if (d.id, solid(d.text)) in known]:
+        raise InputError(f"{side} {_names(copies)} more than once; give each document once.")
 
 
 def _names(documents: Sequence[Document]) -> str:
