@@ -2,9 +2,11 @@
 
 import gc
 import sys
-from typing import Annotated
+from collections.abc import Iterable
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from rhetra.cli import (
     agree,
@@ -25,20 +27,42 @@ from rhetra.cli import (
 from rhetra.errors import Error
 from rhetra.version import __version__
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(parse.parse)
-app.command()(demo.demo)
-app.command()(view.view)
-app.command()(chunk.chunk)
-app.command()(summarize.summarize)
-app.command()(serve.serve)
-app.command()(convert.convert)
-app.command("eval")(evaluate.evaluate)
-app.command()(stats.stats)
-app.command()(annotate.annotate)
-app.command()(agree.agree)
-app.command()(train.train)
-app.command()(export.export)
+
+def _hide_flag_types(parameters: Iterable[object]) -> None:
+    """Typer's help writes <bool> after a flag, as if it took a value."""
+    for parameter in parameters:
+        if isinstance(parameter, TyperOption) and parameter.is_flag:
+            parameter.metavar = " "
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> Any:
+        _hide_flag_types(parameters := super().get_params(ctx))
+        return parameters
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> Any:
+        _hide_flag_types(parameters := super().get_params(ctx))
+        return parameters
+
+
+app = typer.Typer(
+    cls=_Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+app.command(cls=_Command)(parse.parse)
+app.command(cls=_Command)(demo.demo)
+app.command(cls=_Command)(view.view)
+app.command(cls=_Command)(chunk.chunk)
+app.command(cls=_Command)(summarize.summarize)
+app.command(cls=_Command)(serve.serve)
+app.command(cls=_Command)(convert.convert)
+app.command("eval", cls=_Command)(evaluate.evaluate)
+app.command(cls=_Command)(stats.stats)
+app.command(cls=_Command)(annotate.annotate)
+app.command(cls=_Command)(agree.agree)
+app.command(cls=_Command)(train.train)
+app.command(cls=_Command)(export.export)
 
 
 def _print_version(asked: bool) -> None:

@@ -22,7 +22,7 @@ from rhetra.metrics.report import Granularity, Metric
 def agree(
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH...", help="A file or a folder an annotator, or a project."),
+        typer.Argument(metavar="PATH", help="A file or a folder an annotator, or a project."),
     ],
     output: Annotated[
         Path | None,

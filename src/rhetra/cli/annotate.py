@@ -26,7 +26,7 @@ def annotate(
     path: Annotated[Path, typer.Argument(metavar="PROJECT", help="Its file, such as news.db.")],
     texts: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[TEXT]...", help="Files or folders to add, raw or in any format."),
+        typer.Argument(metavar="TEXT", help="Files or folders to add, raw or in any format."),
     ] = None,
     annotator: Annotated[
         str | None, typer.Option("--annotator", "-a", help="Whose page to serve, or to export.")

@@ -72,7 +72,7 @@ def print_table(table: Table) -> None:
     if "confusion" in table.title:
         console.print(*draw_matrix(table), sep="\n", soft_wrap=True)
     else:
-        console.print(draw_table(table))
+        console.print(draw_table(table, console.width))
     console.print()
 
 

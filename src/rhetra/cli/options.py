@@ -8,11 +8,11 @@ from rhetra.cli.console import WrongCallError
 from rhetra.errors import InputError
 from rhetra.loading import MAX_LENGTH, load
 from rhetra.parser import Parser
-from rhetra.text.layout import ParagraphMode
+from rhetra.text.layout import PARAGRAPH_MODES, ParagraphMode
 
 Paths = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[PATH]...", help="Files or folders; - or nothing is standard input."),
+    typer.Argument(metavar="PATH", help="Files or folders; - or nothing is standard input."),
 ]
 MaxLength = Annotated[int, typer.Option(min=1, help="The most characters in a text.")]
 Model = Annotated[
@@ -38,7 +38,10 @@ IdField = Annotated[
     typer.Option(metavar="NAME", help="The field that holds its id.", show_default="id"),
 ]
 Device = Annotated[str, typer.Option(help="cpu, cuda or cuda:N.")]
-Paragraphs = Annotated[ParagraphMode, typer.Option(help="What ends a paragraph in the text.")]
+Paragraphs = Annotated[
+    ParagraphMode,
+    typer.Option(metavar="MODE", help=f"What ends a paragraph: {', '.join(PARAGRAPH_MODES)}."),
+]
 Split = Annotated[str | None, typer.Option(help="Only this split of a corpus: train, dev or test.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 

@@ -25,7 +25,7 @@ def view(
     path: Annotated[
         str | None,
         typer.Argument(
-            metavar="[PATH]", help="A text, a treebank file or a folder; - is standard input."
+            metavar="PATH", help="A text, a treebank file or a folder; - is standard input."
         ),
     ] = None,
     output: Annotated[
