@@ -115,3 +115,7 @@ def test_the_guides_requests_are_answered(server):
     for call in calls:
         call = call.replace("http://127.0.0.1:8000", server.url) + " --fail --noproxy '*'"
         assert json.loads(subprocess.run(call, shell=True, capture_output=True, check=True).stdout)
+
+
+def test_a_monitor_may_ask_for_the_head_of_the_health_route(server):
+    assert server.head("/health").status_code == 200

@@ -76,6 +76,7 @@ def create_app(parser: parsing.Parser, host: str, queue: int) -> FastAPI:
         """Pick a text's most nuclear clauses, within a budget of words."""
         return await answer(body, http, lambda document: _summary(document, body))
 
+    @app.head("/health", include_in_schema=False)  # as many monitors ask
     @app.get("/health")
     async def health() -> schemas.Health:
         """Answered at once, however busy the parser is."""
