@@ -11,6 +11,9 @@ from rhetra.metrics.report import TREE_SCORES, f1_scores
 
 # Short runs need more steps than the paper's batches give, and a rate that falls to zero.
 SHORT = {"batch": 1, "decay": True, "warm_up": 0.05, "patience": 0}
+# The authors' code divides the split loss by about ten times what the paper does. Without that,
+# a short run learns few relations.
+SHORT |= {"split_weight": 0.1}
 BUDGETS = {
     "lstm": {"epochs": 7, "lstm_width": 128, "head_rate": 1.5e-3, "dropout": 0.3},
     "transformer": {
