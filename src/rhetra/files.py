@@ -1,6 +1,7 @@
 """Finding files, and writing them so that a failure never leaves half of one."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -9,6 +10,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from rhetra.errors import InputError
+
+# What Windows hides without a dot, and what archivers and editors leave behind.
+_HIDDEN = re.compile(
+    r"(?:\.|__MACOSX|~\$).*|.*~|desktop\.ini|thumbs\.db", re.IGNORECASE | re.DOTALL
+)
 
 
 def as_path(path: object, call: str) -> Path:
@@ -48,10 +54,14 @@ def write_whole(path: Path, data: bytes) -> None:
         stream.write(data)
 
 
+def is_hidden(name: str) -> bool:
+    return _HIDDEN.fullmatch(name) is not None
+
+
 def files_under(folder: Path) -> list[Path]:
     """Every file under a folder, in order, but for hidden ones and those in hidden folders."""
     found = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        found += [Path(parent, name) for name in names if not name.startswith(".")]
+        folders[:] = [name for name in folders if not is_hidden(name)]
+        found += [Path(parent, name) for name in names if not is_hidden(name)]
     return sorted(found)

@@ -22,7 +22,7 @@ def parse(command, tiny_model):
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "in" / "more").mkdir(parents=True)
-    for name in ("a.txt", "a.md", "more/a.txt", ".hidden"):
+    for name in ("a.txt", "a.md", "more/a.txt", ".hidden", "a.txt~", "~$a.docx", "Desktop.ini"):
         (tmp_path / "in" / name).write_text(TEXT)
     return tmp_path / "in"
 
@@ -162,3 +162,14 @@ def test_long_work_shows_a_bar_on_a_terminal(tiny_model, tmp_path):
     assert process.wait() == 0
     assert b"Parsing" in shown
     assert b"100%" in shown
+
+
+@pytest.mark.parametrize(
+    ("format", "remedy"), [("rs3", ".rs3"), ("dis", ".dis"), ("jsonl", ".json or .jsonl")]
+)
+def test_a_tree_that_is_named_as_a_text_gets_a_warning(command, tmp_path, format, remedy):
+    tree = make(["We left", "as it rained."], [(0, 2, "NS", "cause")])
+    rhetra.write(tree, tmp_path / "tree.txt", format=format)
+    done = command("parse", tmp_path / "tree.txt")
+    assert done.status == 0
+    assert f"parsed as plain text; give a file with a name that ends in {remedy}." in done.err

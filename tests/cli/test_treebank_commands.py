@@ -119,6 +119,8 @@ def test_intervals_over_a_few_documents_get_a_warning(command):
         ("convert texts/a.txt a.rs3", "`rhetra parse` first"),
         ("stats texts", "`rhetra parse` first"),
         ("parse texts/a.txt -o a.html", "`rhetra view`"),
+        ("stats news.db", "`rhetra annotate --export`"),
+        ("view news.db", "`rhetra annotate --export`"),
         ("parse table.tsv", "give --text-field"),
     ],
 )
@@ -128,5 +130,6 @@ def test_the_wrong_command_for_a_file_names_the_right_one(
     monkeypatch.chdir(tmp_path)
     (tmp_path / "texts").mkdir()
     (tmp_path / "texts" / "a.txt").write_text("It rained.")
+    (tmp_path / "news.db").write_bytes(b"SQLite format 3\0")
     (tmp_path / "table.tsv").write_text("id\ttext\n1\tIt rained.\n")
     assert remedy in command(*call.split()).err

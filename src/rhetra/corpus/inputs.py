@@ -13,6 +13,7 @@ from rhetra.corpus.lines import unreadable
 from rhetra.corpus.records import Fields
 from rhetra.corpus.tables import is_our_result, lacks_texts, table_kind
 from rhetra.errors import InputError, RhetraWarning
+from rhetra.files import is_hidden
 from rhetra.formats.gum import is_gum
 from rhetra.formats.registry import format_of
 
@@ -123,7 +124,7 @@ def _walk(folder: Path) -> Iterator[Path | InputError]:
     """As `files_under`, but holding one folder's names at each depth, and hiding no failure."""
     try:
         with os.scandir(folder) as entries:
-            names = sorted(entry.name for entry in entries if not entry.name.startswith("."))
+            names = sorted(entry.name for entry in entries if not is_hidden(entry.name))
     except OSError as error:
         yield unreadable(folder, error)
         return
@@ -131,5 +132,5 @@ def _walk(folder: Path) -> Iterator[Path | InputError]:
         path = folder / name
         if not os.path.isdir(path):
             yield path
-        elif not (path.is_symlink() or name.startswith("__MACOSX")):
+        elif not path.is_symlink():
             yield from _walk(path)

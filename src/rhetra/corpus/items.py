@@ -1,5 +1,6 @@
 """What there is to parse in one input."""
 
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -19,6 +20,11 @@ from rhetra.parser import Request
 from rhetra.text.encoding import check_is_text, decode, read_bytes
 
 _MOST_BYTES_A_CHARACTER = 4
+_DISGUISES = (
+    (re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<rst>"), "an RST tree", "a name that ends in .rs3"),
+    (re.compile(r"\s*\(\s*Root\s+\(span\s"), "an RST tree", "a name that ends in .dis"),
+    (re.compile(r'\s*\{\s*"[^"\n]*"\s*:'), "JSON", "a name that ends in .json or .jsonl"),
+)
 
 
 class Reading(NamedTuple):
@@ -64,7 +70,7 @@ def place_of(document: Document, file: Path, folder: Path, is_alone: bool) -> Pa
 def read_plain_text(source: Input, reading: Reading) -> Item:
     path, size = source.path, source.size
     if path is None:
-        text = decode(sys.stdin.buffer.read(), source.name)
+        text = _prose(sys.stdin.buffer.read(), source)
         return Item(Request(text, None, reading.paragraphs), source.name, Path("stdin"), 0)
     if size > _MOST_BYTES_A_CHARACTER * (reading.max_length + 1):
         with path.open("rb") as stream:
@@ -73,8 +79,23 @@ def read_plain_text(source: Input, reading: Reading) -> Item:
             f"{path}: its {size:,} bytes are past the limit of {reading.max_length:,} "
             "characters; split it, or raise --max-length."
         )
-    request = Request(decode(read_bytes(path), source.name), path.stem, reading.paragraphs)
+    request = Request(_prose(read_bytes(path), source), path.stem, reading.paragraphs)
     return Item(request, source.name, source.folder / path.stem, size)
+
+
+def _prose(data: bytes, source: Input) -> str:
+    text = decode(data, source.name)
+    for start, kind, name in _DISGUISES:
+        if start.match(text):
+            remedy = f"give a file with {name}"
+            if source.path is None and kind == "JSON":
+                remedy = "give --text-field"
+            warnings.warn(
+                f"{source.name} looks like {kind}, but is parsed as plain text; {remedy}.",
+                RhetraWarning,
+                stacklevel=1,
+            )
+    return text
 
 
 def _treebank(source: Input, path: Path, reading: Reading) -> Iterator[Item]:

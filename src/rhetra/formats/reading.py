@@ -6,9 +6,9 @@ from pathlib import Path
 
 from rhetra.document import Document
 from rhetra.errors import FormatError, InputError
-from rhetra.formats.registry import choose_format
+from rhetra.formats.registry import choose_format, format_of
 from rhetra.formats.source import Source
-from rhetra.text.encoding import decode, read_bytes
+from rhetra.text.encoding import check_is_text, decode, read_bytes
 
 MAX_BYTES = 100_000_000
 _DECLARED_ENCODING = re.compile(rb"\s*<\?xml[^>]*encoding\s*=\s*[\"']([\w.-]+)")
@@ -21,6 +21,11 @@ def read_file(path: Path, format: str | None = None) -> list[Document]:
             "one file; split it into a folder of smaller ones."
         )
     data = read_bytes(path)
+    if format is None and format_of(path) is None:  # another name would not help a binary file
+        try:
+            check_is_text(data, str(path))
+        except InputError as error:
+            raise FormatError(str(error)) from None
     chosen = choose_format(path, format, reading=True)
     if chosen.read is None:
         raise FormatError(f"{path}: Rhetra writes .{chosen.name} but does not read it; use .json.")

@@ -19,6 +19,11 @@ _SIGNATURES = (
     (b"\xd0\xcf\x11\xe0", "a Word or other Office file", _EXPORT),
     (b"{\\rtf", "an RTF file", _EXPORT),
     (b"\x1f\x8b", "a gzip file", "unpack it first"),
+    (
+        b"SQLite format 3\0",
+        "a database",
+        "if it is a project, use `rhetra annotate --export` first",
+    ),
     (b"\x89PNG", "a PNG image", "give plain text"),
     (b"\xff\xd8\xff", "a JPEG image", "give plain text"),
 )
