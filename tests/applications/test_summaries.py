@@ -76,6 +76,11 @@ def test_the_command_marks_what_it_leaves_out(command, tiny_model, tmp_path):
     assert done.out == "the old dam, … gave way at last.\n"
 
 
+def test_the_command_names_each_document_of_a_file(command, tmp_path):
+    rhetra.write([make(["It rained."], id="a"), make(["We left."], id="b")], tmp_path / "two.tok")
+    assert command("summarize", tmp_path / "two.tok").out == "a: It rained.\nb: We left.\n"
+
+
 def test_front_matter_is_no_summary():
     document = make(
         ["---\ntitle: The old dam\n---", "It gave way at last."], [(0, 2, "NS", "more")]

@@ -17,6 +17,7 @@ from rhetra.corpus.records import USUAL_FIELDS, Fields
 from rhetra.corpus.tables import table_kind
 from rhetra.document import Document
 from rhetra.errors import InputError, RhetraWarning
+from rhetra.formats.registry import format_of
 from rhetra.parser import Parser, Request, attempt_all
 
 _LONG_WORK = 4000  # bytes
@@ -48,7 +49,12 @@ class Batch:
     @property
     def has_several(self) -> bool:
         """Whether there are several files, or one with room for many texts."""
-        return len(self.inputs) > 1 or any(table_kind(s.path, self._fields) for s in self.inputs)
+        formats = (format_of(source.path) for source in self.inputs if source.path)
+        return (
+            len(self.inputs) > 1
+            or any(table_kind(source.path, self._fields) for source in self.inputs)
+            or any(format and format.holds_many for format in formats)
+        )
 
     def items(self, max_length: int, keep_units: bool = False) -> Iterator[Item]:
         reading = Reading(
