@@ -11,15 +11,14 @@ from rhetra.metrics.report import TREE_SCORES, f1_scores
 
 # Short runs need more steps than the paper's batches give, and a rate that falls to zero.
 SHORT = {"batch": 1, "decay": True, "warm_up": 0.05, "patience": 0}
-# The authors' code divides the split loss by about ten times what the paper does. Without that,
-# a short run learns few relations.
-SHORT |= {"split_weight": 0.1}
 BUDGETS = {
-    "lstm": {"epochs": 7, "lstm_width": 128, "head_rate": 1.5e-3, "dropout": 0.3},
+    "lstm": {"epochs": 8, "lstm_width": 128, "head_rate": 2e-3, "dropout": 0.2},
     "transformer": {
         "encoder": "sentence-transformers/all-MiniLM-L6-v2",
-        "epochs": 4,
-        "frozen_layers": 3,
+        "epochs": 3,
+        "frozen_layers": 4,
+        "feed_forward_width": 512,
+        "dropout": 0.1,
         "encoder_dropout": 0,
         "encoder_rate": 2e-4,
         "head_rate": 3e-4,

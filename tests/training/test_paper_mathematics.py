@@ -119,6 +119,21 @@ def test_units_are_marked_alternate_and_fill_partial_documents(tmp_path):
     torch.testing.assert_close(encoder(units)[:2], states[[0, 4]])
 
 
+@pytest.mark.parametrize("family", ["bert", "distilbert"])
+def test_frozen_layers_read_a_text_once_and_change_no_vector(family, tmp_path):
+    tiny.save_bert(tmp_path, family)
+    settings = {"encoder": str(tmp_path), "window": 8, "encoder_dropout": 0}
+    whole, frozen = (
+        MarkedEncoder(BertSettings(**settings, frozen_layers=count), {}, alternate=True).train()
+        for count in (0, 1)
+    )
+    readings, units = [], ["we fixed", "the gate", "old"]
+    frozen.bert.embeddings.register_forward_hook(lambda *_: readings.append(1))
+    for _ in range(2):
+        torch.testing.assert_close(frozen(units), whole(units), atol=0.01, rtol=0)
+    assert len(readings) == 2  # one for each partial document
+
+
 def test_the_bilinear_scores_by_hand():
     scorer = BilinearScorer(width=1, dropout=0)
     weights = {"source.weight": [[2]], "source.bias": [1], "between.weight": [[3]]}

@@ -1,5 +1,6 @@
 import math
 import random
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -75,10 +76,14 @@ def test_a_stopped_run_resumes_and_ends_as_an_unbroken_one(recipe, data, tmp_pat
 
 
 @pytest.mark.filterwarnings("ignore:On dev")
-def test_a_model_trained_without_links_gives_none(recipe, data, tmp_path):
+def test_a_model_without_links_replaces_one_with_them(recipe, data, tiny_model, tmp_path):
+    shutil.copytree(tiny_model.folder, tmp_path / "model")
+    (tmp_path / "model" / "notes.txt").write_text("mine")
     run = start_run(tmp_path / "run", recipe, data)
     run.train(recipe.stages[0])
     export(run, tmp_path / "model")
+    assert not (tmp_path / "model" / "links.onnx").exists()
+    assert (tmp_path / "model" / "notes.txt").read_text() == "mine"
     document = rhetra.load(tmp_path / "model")(data.dev[0].text)
     assert document.tree is not None
     assert (document.links, document.chains) == (None, None)

@@ -5,8 +5,8 @@ import warnings
 from dataclasses import asdict
 from pathlib import Path
 
-from rhetra.errors import InputError, RhetraWarning
-from rhetra.inference.model_folder import CARD, MANIFEST, write_manifest
+from rhetra.errors import InputError, ModelError, RhetraWarning
+from rhetra.inference.model_folder import CARD, MANIFEST, read_manifest, write_manifest
 from rhetra.table import Table
 from rhetra.training.card import write_card
 from rhetra.training.recipe import PATH_KEYS
@@ -67,5 +67,16 @@ def _move_files(folder: Path, target: Path) -> None:
         folder.rename(target)
         return
     # File by file, so that what the user keeps beside an older model stays.
+    outdated = _model_files(target) - _model_files(folder)
     for path in sorted(folder.iterdir(), key=lambda path: path.name == MANIFEST):
         path.replace(target / path.name)
+    for path in target.iterdir():
+        if path.name in outdated:
+            path.unlink()
+
+
+def _model_files(folder: Path) -> set[str]:
+    try:
+        return set(read_manifest(folder).checksums)
+    except ModelError:
+        return set()

@@ -1,11 +1,11 @@
 """Opening a pretrained encoder and its tokenizer, from the hub or a folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from tokenizers import Tokenizer
-from torch import nn
+from torch import Tensor, nn
 
 from rhetra.errors import ModelError
 from rhetra.inference.windows import SpecialTokens
@@ -36,6 +36,14 @@ def layers_of(model: Any) -> nn.ModuleList:
     stack = model.transformer if model.config.model_type == "distilbert" else model.encoder
     layers: nn.ModuleList = stack.layer
     return layers
+
+
+def run_layers(layers: Iterable[nn.Module], states: Tensor) -> Tensor:
+    """On a batch with no padding."""
+    for layer in layers:
+        output: Tensor | tuple[Tensor, ...] = layer(states)
+        states = output[0] if isinstance(output, tuple) else output
+    return states
 
 
 def longest_input(model: Any) -> int:

@@ -29,7 +29,7 @@ from rhetra.training.papers.koto_encoders import (
 from rhetra.training.papers.koto_loss import split_loss
 from rhetra.training.papers.koto_segmenter import Segmenter, SpanScorer, SpanTransformer
 from rhetra.training.papers.model import Inventory, PaperModel
-from rhetra.training.papers.sequences import BiLstm
+from rhetra.training.papers.sequences import STATE_DEVIATION, BiLstm
 from rhetra.training.papers.syntax import SyntaxParser
 from rhetra.training.recipe import KotoLstmRecipe, KotoRecipe, KotoTransformerRecipe, Stage
 from rhetra.tree import Tree
@@ -53,7 +53,7 @@ class KotoParser(PaperModel):
         layer: BiLstm | SpanTransformer
         if isinstance(recipe, KotoLstmRecipe):
             self.encoder = LstmEncoder(recipe, inventory, syntax, train)
-            layer = BiLstm(self.encoder.width, recipe.segmenter_width)
+            layer = BiLstm(self.encoder.width, recipe.segmenter_width).expect(STATE_DEVIATION)
         else:
             assert isinstance(recipe, KotoTransformerRecipe)
             self.encoder = TransformerEncoder(recipe, inventory, syntax)

@@ -10,7 +10,14 @@ from torch import Tensor, nn
 from rhetra.document import Document
 from rhetra.training.papers.marked_encoder import MarkedEncoder
 from rhetra.training.papers.model import Inventory
-from rhetra.training.papers.sequences import BiLstm, Range, means, over_ranges, ranges_of
+from rhetra.training.papers.sequences import (
+    STATE_DEVIATION,
+    BiLstm,
+    Range,
+    means,
+    over_ranges,
+    ranges_of,
+)
 from rhetra.training.papers.syntax import SyntaxParser
 from rhetra.training.papers.words import (
     Vocabulary,
@@ -71,6 +78,7 @@ class EduFeatures(nn.Module):
         super().__init__()
         self.dropout = nn.Dropout(recipe.dropout)
         self.types = nn.Embedding(2, recipe.type_width)
+        nn.init.normal_(self.types.weight, std=STATE_DEVIATION)
         self.width = recipe.type_width
         if syntax is not None and recipe.syntax_vectors:
             self.syntax = BiLstm(syntax.width, recipe.lstm_width)
@@ -104,9 +112,10 @@ class LstmEncoder(nn.Module):
         if syntax is not None:
             self.tags = nn.Embedding(len(syntax.tags), recipe.tag_width)
             width += recipe.tag_width
-        self.over_words = BiLstm(width, recipe.lstm_width)
+        self.over_words = BiLstm(width, recipe.lstm_width).expect(1)
         self.features = EduFeatures(recipe, syntax)
-        self.over_edus = BiLstm(self.over_words.width + self.features.width, recipe.lstm_width)
+        width = self.over_words.width + self.features.width
+        self.over_edus = BiLstm(width, recipe.lstm_width).expect(STATE_DEVIATION)
         self.width = self.over_edus.width
 
     def forward(self, edus: Edus) -> Tensor:

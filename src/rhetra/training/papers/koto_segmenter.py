@@ -7,10 +7,20 @@ import torch
 from torch import Tensor, nn
 
 from rhetra.inference.arrays import Floats, Ints
-from rhetra.training.papers.sequences import BiLstm, Range, means, over_ranges, ranges_of
+from rhetra.training.papers.sequences import (
+    STATE_DEVIATION,
+    BiLstm,
+    Range,
+    means,
+    over_ranges,
+    ranges_of,
+)
 from rhetra.training.recipe import KotoTransformerRecipe
 
 Cut = tuple[int, int, int]
+
+# Few EDUs end a split. From even odds, the first steps would saturate every layer to say so.
+_SPLIT_LOG_ODDS = -2.5
 
 
 class SpanTransformer(nn.Module):
@@ -42,9 +52,15 @@ class Segmenter(nn.Module):
     def __init__(self, layer: BiLstm | SpanTransformer, labels: int, dropout: float) -> None:
         super().__init__()
         self.layer, width = layer, layer.width
-        self.split = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1))
+        of_state, of_halves = nn.Linear(width, width), nn.Linear(2 * width, width)
+        odds = nn.Linear(width, 1)
+        nn.init.constant_(odds.bias, _SPLIT_LOG_ODDS)
+        if isinstance(layer, BiLstm):
+            for hidden in (of_state, of_halves):
+                hidden.weight.data /= STATE_DEVIATION
+        self.split = nn.Sequential(of_state, nn.ReLU(), odds)
         self.label = nn.Sequential(
-            nn.Linear(2 * width, width), nn.ReLU(), nn.Dropout(dropout), nn.Linear(width, labels)
+            of_halves, nn.ReLU(), nn.Dropout(dropout), nn.Linear(width, labels)
         )
 
     def forward(self, edus: Tensor, spans: Sequence[Range]) -> Tensor:

@@ -31,18 +31,23 @@ class MarkedEncoder(nn.Module):
         layers = pretrained.layers_of(self.bert)
         if settings.frozen_layers > len(layers):
             raise InputError(f"{settings.encoder} has {len(layers)} layers; lower frozen_layers.")
-        if settings.frozen_layers:
-            for part in (self.bert.embeddings, *layers[: settings.frozen_layers]):
-                part.requires_grad_(False)
-        for module in self.bert.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = settings.encoder_dropout
+        self._frozen = list(layers[: settings.frozen_layers])
+        self._tuned = list(layers[settings.frozen_layers :])
+        self._frozen_outputs: dict[bytes, Tensor] = {}
+        _set_dropout(self.bert, settings.encoder_dropout)
+        if self._frozen:
+            for part in (self.bert.embeddings, *self._frozen):
+                _set_dropout(part.requires_grad_(False), 0)
 
     def forward(self, units: Sequence[str]) -> Tensor:
         """[units, width]: the vector of each unit's [CLS]."""
         rows, places, partial_documents = self.inputs(units)
         tokens = torch.tensor(rows, device=self.bert.device)
-        return over_ranges(self._read, tokens, partial_documents)[[first for first, _ in places]]
+        if self._frozen:
+            states = torch.cat([self._read_one(tokens[a:b]) for a, b in partial_documents])
+        else:
+            states = over_ranges(self._read, tokens, partial_documents)
+        return states[[first for first, _ in places]]
 
     def inputs(self, units: Sequence[str]) -> tuple[list[list[int]], list[Range], list[Range]]:
         """Each token's id and segment; the tokens of each unit; those of each partial document."""
@@ -57,7 +62,24 @@ class MarkedEncoder(nn.Module):
         return rows, ranges_of(map(len, marked)), ranges_of(sizes)
 
     def _read(self, tokens: Tensor, mask: Tensor) -> Tensor:
-        segments = {"token_type_ids": tokens[:, :, 1]} if self._alternate else {}
-        output = self.bert(input_ids=tokens[:, :, 0], attention_mask=mask.long(), **segments)
+        output = self.bert(**self._named(tokens), attention_mask=mask.long())
         states: Tensor = output.last_hidden_state
         return states
+
+    def _read_one(self, tokens: Tensor) -> Tensor:
+        """In training, the frozen layers read each partial document only once."""
+        outputs = self._frozen_outputs if self.training else {}
+        if (key := tokens.cpu().numpy().tobytes()) not in outputs:
+            embedded = self.bert.embeddings(**self._named(tokens[None]))
+            outputs[key] = pretrained.run_layers(self._frozen, embedded).half().cpu()
+        return pretrained.run_layers(self._tuned, outputs[key].to(tokens.device).float())[0]
+
+    def _named(self, tokens: Tensor) -> dict[str, Tensor]:
+        segments = {"token_type_ids": tokens[:, :, 1]} if self._alternate else {}
+        return {"input_ids": tokens[:, :, 0], **segments}
+
+
+def _set_dropout(part: nn.Module, chance: float) -> None:
+    for module in part.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = chance

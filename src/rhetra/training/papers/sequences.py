@@ -9,6 +9,8 @@ from torch.nn import functional
 
 Range = tuple[int, int]
 
+STATE_DEVIATION = 0.2
+"""About that of an LSTM's outputs."""
 _MOST_CELLS = 4096
 
 
@@ -58,6 +60,19 @@ class BiLstm(nn.Module):
         self.width = 2 * hidden
         self.forwards = nn.LSTM(inputs, hidden, batch_first=True)
         self.backwards = nn.LSTM(inputs, hidden, batch_first=True)
+
+    def expect(self, deviation: float) -> "BiLstm":
+        """Start with weights that suit inputs of this size.
+
+        With torch's own, a signal shrinks fivefold in each LSTM, and a stack of three learns
+        little for many epochs.
+        """
+        for lstm in (self.forwards, self.backwards):
+            (from_inputs, _, *biases), *_ = lstm.all_weights
+            nn.init.normal_(from_inputs, std=1 / (deviation * lstm.input_size**0.5))
+            for bias in biases:
+                nn.init.zeros_(bias)
+        return self
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         cells = torch.arange(mask.numel(), device=mask.device).view_as(mask)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from rhetra.inference.windows import size_within
-from rhetra.training.pretrained import layers_of, load_encoder, longest_input
+from rhetra.training.pretrained import layers_of, load_encoder, longest_input, run_layers
 from rhetra.training.recipe import SharedRecipe
 
 
@@ -42,16 +42,13 @@ class Encoder(nn.Module):
 
     def lower(self, ids: Tensor) -> Tensor:
         """[tokens] to [tokens, width], by the frozen layers."""
-        states: Tensor = self.embeddings(input_ids=ids[None])
-        for layer in self.frozen:
-            states = _run(layer, states)
-        return states[0]
+        return run_layers(self.frozen, self.embeddings(input_ids=ids[None]))[0]
 
     def upper(self, states: Tensor) -> Tensor:
         """The frozen layers' output to the vectors that the heads read, [tokens, width]."""
         outputs = [states[None]]
         for layer in self.tuned:
-            outputs.append(_run(layer, outputs[-1]))
+            outputs.append(run_layers([layer], outputs[-1]))
         mix = torch.stack([outputs[layer - len(self.frozen)][0] for layer in self.mixed]).mean(0)
         return (mix - self.mean) / self.deviation
 
@@ -63,8 +60,3 @@ class Encoder(nn.Module):
         self.mean.copy_(vectors.mean(0))
         # Some encoders have constant dimensions, which dividing would turn into noise.
         self.deviation.copy_(deviation.clamp(min=deviation.median().item() / 2))
-
-
-def _run(layer: nn.Module, states: Tensor) -> Tensor:
-    output: Tensor | tuple[Tensor, ...] = layer(states)
-    return output[0] if isinstance(output, tuple) else output
