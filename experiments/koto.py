@@ -14,14 +14,15 @@ SHORT = {"batch": 1, "decay": True, "warm_up": 0.05, "patience": 0}
 BUDGETS = {
     "lstm": {"epochs": 8, "lstm_width": 128, "head_rate": 2e-3, "dropout": 0.2},
     "transformer": {
-        "encoder": "sentence-transformers/all-MiniLM-L6-v2",
-        "epochs": 3,
-        "frozen_layers": 4,
-        "feed_forward_width": 512,
-        "dropout": 0.1,
-        "encoder_dropout": 0,
-        "encoder_rate": 2e-4,
-        "head_rate": 3e-4,
+        "encoder": "google/bert_uncased_L-2_H-128_A-2",
+        "epochs": 7,
+        "window": 96,
+        "standardise": True,
+        "split_weight": 0.25,
+        "feed_forward_width": 256,
+        "lstm_width": 32,
+        "encoder_rate": 5e-4,
+        "head_rate": 1e-3,
     },
 }
 FEATURES = {
@@ -39,8 +40,7 @@ def variants(kind: str) -> dict[str, dict[str, object]]:
     chosen = FEATURES[CHOSEN[kind]]
     if kind == "lstm":
         return static | {"dynamic": chosen, "no-paragraphs": chosen | {"paragraphs": False}}
-    large = {"encoder": "google-bert/bert-base-uncased", "frozen_layers": 9, "epochs": 3}
-    return static | {"dynamic": chosen, "bert-base": chosen | large | {"encoder_rate": 1e-4}}
+    return static | {"dynamic": chosen}
 
 
 def tree_scores(report: rhetra.Report) -> str:

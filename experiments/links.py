@@ -9,11 +9,9 @@ from runs import Runs, print_table, with_gold_units, with_interval
 import rhetra
 
 BUDGET = {
-    "encoder": "sentence-transformers/all-MiniLM-L6-v2",
-    "epochs": 4,
-    "frozen_layers": 3,
-    "encoder_dropout": 0,
-    "encoder_rate": 1e-4,
+    "encoder": "google/bert_uncased_L-2_H-128_A-2",
+    "epochs": 6,
+    "encoder_rate": 2e-4,
     "head_rate": 3e-4,
     "warm_up": 0.05,
     "decay": True,

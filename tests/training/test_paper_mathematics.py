@@ -19,6 +19,7 @@ from rhetra.training.papers.koto_segmenter import SpanScorer, SpanTransformer
 from rhetra.training.papers.marked_encoder import MarkedEncoder
 from rhetra.training.papers.sequences import BiLstm, over_ranges
 from rhetra.training.papers.words import WordEmbedding, build_vocabulary, split_words
+from rhetra.training.pretrained import layers_of
 from rhetra.training.recipe import BertSettings, WordSettings
 from rhetra.training.recipe_files import load_recipe
 
@@ -132,6 +133,28 @@ def test_frozen_layers_read_a_text_once_and_change_no_vector(family, tmp_path):
     for _ in range(2):
         torch.testing.assert_close(frozen(units), whole(units), atol=0.01, rtol=0)
     assert len(readings) == 2  # one for each partial document
+
+
+@pytest.mark.parametrize("family", ["bert", "distilbert"])
+def test_an_encoder_cut_short_opens_again_as_short(family, tmp_path):
+    tiny.save_bert(tmp_path, family)
+    settings, inventory = BertSettings(encoder=str(tmp_path), window=8, layers=1), {}
+    first, again = (MarkedEncoder(settings, inventory, alternate=True).eval() for _ in range(2))
+    again.load_state_dict(first.state_dict())
+    assert len(layers_of(again.bert)) == 1
+    torch.testing.assert_close(again(["we fixed"]), first(["we fixed"]))
+
+
+@pytest.mark.parametrize("standardise", [True, False])
+def test_standardising_hides_what_all_of_a_documents_edus_share(standardise, tmp_path):
+    tiny.save_bert(tmp_path)
+    documents = tiny.treebank(2, 0)
+    changes = [f"encoder={tmp_path}", f"standardise={str(standardise).lower()}"]
+    model = build_model(load_recipe("koto-transformer", changes), {}, documents).eval()
+    edus = model.describe(documents[0])
+    plain = model.encoder(edus)
+    model.encoder.marked.register_forward_hook(lambda _, __, vectors: vectors + 1)
+    assert torch.allclose(model.encoder(edus), plain, atol=1e-3) == standardise
 
 
 def test_the_bilinear_scores_by_hand():

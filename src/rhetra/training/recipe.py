@@ -68,6 +68,7 @@ class BertSettings:
 
     encoder: str
     window: int
+    layers: int = 24
     frozen_layers: int = 0
     encoder_dropout: float = 0.1
 
@@ -94,6 +95,7 @@ class KotoLstmRecipe(KotoRecipe, WordSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class KotoTransformerRecipe(KotoRecipe, BertSettings):
+    standardise: bool = False
     segmenter_layers: int = 2
     segmenter_heads: int = 8
     feed_forward_width: int = 2048

@@ -78,7 +78,6 @@ class EduFeatures(nn.Module):
         super().__init__()
         self.dropout = nn.Dropout(recipe.dropout)
         self.types = nn.Embedding(2, recipe.type_width)
-        nn.init.normal_(self.types.weight, std=STATE_DEVIATION)
         self.width = recipe.type_width
         if syntax is not None and recipe.syntax_vectors:
             self.syntax = BiLstm(syntax.width, recipe.lstm_width)
@@ -114,6 +113,7 @@ class LstmEncoder(nn.Module):
             width += recipe.tag_width
         self.over_words = BiLstm(width, recipe.lstm_width).expect(1)
         self.features = EduFeatures(recipe, syntax)
+        nn.init.normal_(self.features.types.weight, std=STATE_DEVIATION)
         width = self.over_words.width + self.features.width
         self.over_edus = BiLstm(width, recipe.lstm_width).expect(STATE_DEVIATION)
         self.width = self.over_edus.width
@@ -136,11 +136,18 @@ class TransformerEncoder(nn.Module):
     ) -> None:
         super().__init__()
         self.marked = MarkedEncoder(recipe, inventory, alternate=True)
+        self._standardise = recipe.standardise
         self.features = EduFeatures(recipe, syntax)
         # The paper's 768 + 100 cannot be shared among its 8 heads, so they are projected.
         self.width = self.marked.width + -self.marked.width % recipe.segmenter_heads
         self.project = nn.Linear(self.marked.width + self.features.width, self.width)
+        nn.init.kaiming_normal_(self.project.weight)  # or the positions would drown the EDUs
 
     def forward(self, edus: Edus) -> Tensor:
-        vectors: Tensor = self.project(self.features(edus, self.marked(edus.texts)))
+        own = self.marked(edus.texts)
+        if self._standardise:
+            # Until BERT is tuned, a document's [CLS] vectors are nearly all the same.
+            own = own - own.mean(0)
+            own = own / (own.square().mean() + 1e-4).sqrt()
+        vectors: Tensor = self.project(self.features(edus, own))
         return vectors

@@ -20,6 +20,9 @@ class MarkedEncoder(nn.Module):
             self.bert = pretrained.blank_encoder(inventory["encoder"])
         else:
             self.bert = pretrained.load_encoder(settings.encoder)
+            if settings.layers < self.bert.config.num_hidden_layers:
+                del pretrained.layers_of(self.bert)[settings.layers :]
+                self.bert.config.num_hidden_layers = settings.layers
             tokenizer, special = pretrained.load_tokenizer(settings.encoder)
             inventory["encoder"] = self.bert.config.to_dict() | {"_name_or_path": ""}
             inventory |= {"tokenizer": tokenizer.to_str(), "marks": [special.start, special.end]}
