@@ -5,11 +5,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 _MOST_KEYWORDS = 4
 _WORD = re.compile(r"(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’&-][^\W_]+)*")
 _NOT_PROSE = re.compile(r"https?://\S+|www\.\S+|[\u00ad\u200b\ufeff]")
+_SPACE_AFTER_HYPHEN = re.compile(r"-(?<=\w-)\s+")
 _CLITIC = re.compile(r"['’](?:s|re|ve|ll|d|m)$", re.IGNORECASE)
 
 _STOP_LIST = """
@@ -47,16 +49,21 @@ class Word(NamedTuple):
 
 def content_words(sentence: str) -> list[Word]:
     """The sentence's words, without function words and numbers."""
-    words = []
     prose = _NOT_PROSE.sub("", unicodedata.normalize("NFKC", sentence))
-    for position, match in enumerate(_WORD.finditer(re.sub(r"(?<=\w-)\s+", "", prose))):
-        spelling = _CLITIC.sub("", match.group())
-        lower = spelling.lower()
-        if lower in _STOP_WORDS or lower.endswith(("n't", "n’t")):
-            continue
-        if len(lower) > 1 and any(map(str.isalpha, lower)):
-            words.append(Word(_stem(lower), spelling, position > 0 and spelling[0].isupper()))
-    return words
+    found = _WORD.findall(_SPACE_AFTER_HYPHEN.sub("-", prose))
+    words = (_content_word(word, position == 0) for position, word in enumerate(found))
+    return [word for word in words if word is not None]
+
+
+@lru_cache(maxsize=4096)
+def _content_word(word: str, is_first: bool) -> Word | None:
+    spelling = _CLITIC.sub("", word)
+    lower = spelling.lower()
+    if lower in _STOP_WORDS or lower.endswith(("n't", "n’t")):
+        return None
+    if len(lower) < 2 or not any(map(str.isalpha, lower)):
+        return None
+    return Word(_stem(lower), spelling, not is_first and spelling[0].isupper())
 
 
 def chain_keywords(

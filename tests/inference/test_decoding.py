@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from rhetra.inference import splitting
-from rhetra.inference.linking import decode_links
+from rhetra.inference.linking import REACH, cohesion_features, decode_links
 from rhetra.inference.nodes import merge_chains
 from rhetra.inference.splitting import Split, decode_tree
 
@@ -115,3 +115,13 @@ def test_a_sentence_goes_to_its_likeliest_claimant_and_the_loser_tries_its_next(
         (0, 3, 0.4),
         (1, 2, 0.9),
     ]
+
+
+def test_cohesion_counts_shared_words_and_names_within_reach():
+    others = ["It is so."] * (REACH - 1)
+    sentences = ["We met Ada at barns.", "The barn pleased Ada.", *others, "One barn."]
+    found = cohesion_features(sentences, np.ones((len(sentences), 3, 2), dtype=np.float32))
+    names, words = found[:, :, 2], found[:, :, 3]
+    assert np.argwhere(words).tolist() == [[0, 0], [1, REACH - 1]]
+    assert np.argwhere(names).tolist() == [[0, 0]]
+    assert [words[0, 0], names[0, 0]] == pytest.approx([np.log(3) / 2, np.log(2) / 2])

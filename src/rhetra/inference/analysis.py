@@ -9,7 +9,7 @@ import numpy as np
 from rhetra.document import Document, Link
 from rhetra.inference.arrays import Floats
 from rhetra.inference.linking import cohesion_features, decode_links, link_chances
-from rhetra.inference.network import Model
+from rhetra.inference.network import Model, TreeScorer
 from rhetra.inference.nodes import confidence_features, merge_chains, tree_rows
 from rhetra.inference.reading import WindowMap, read_tokens
 from rhetra.inference.splitting import Split, decode_tree
@@ -74,16 +74,18 @@ class Analysis:
             return ()
         return decode_links(self.link_chances(), self._model.settings.link_threshold)
 
+    def tree_scorer(self) -> TreeScorer:
+        paragraphs = self._paragraphs if self._model.settings.has_paragraphs else ()
+        codes = boundary_codes(self._edus, self._sentences, (p.start for p in paragraphs))
+        return self._model.network.tree_scorer(self._reading.pool(self._edus), codes)
+
     @cached_property
     def splits(self) -> Sequence[Split]:
         """One for each inner node that users see, parents first."""
         if len(self._edus) < 2:
             return []
         settings = self._model.settings
-        paragraphs = self._paragraphs if settings.has_paragraphs else ()
-        codes = boundary_codes(self._edus, self._sentences, (p.start for p in paragraphs))
-        scorer = self._model.network.tree_scorer(self._reading.pool(self._edus), codes)
-        splits = decode_tree(scorer, len(self._edus), settings.temperature)
+        splits = decode_tree(self.tree_scorer(), len(self._edus), settings.temperature)
         return merge_chains(splits, settings.labels)
 
     def confidence_features(self) -> Floats:

@@ -1,7 +1,7 @@
 """Topic links (Zhang et al.): for each sentence, the later one that carries on its topic."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 
 import numpy as np
@@ -27,15 +27,11 @@ def cohesion_features(sentences: Sequence[str], vectors: Floats) -> Floats:
     names = {word.stem for sentence in words for word in sentence if word.is_name}
     bags = _weighted_bags([{word.stem for word in sentence} for sentence in words])
     likeness = np.zeros((count, REACH, 4), dtype=np.float32)
+    likeness[:, :, 1:] = _shared_words(bags, names)
     best_into = np.zeros((count + REACH, 4), dtype=np.float32)
     for step in range(min(REACH, count - 1)):
         pairs = likeness[: count - step - 1, step]
         pairs[:, 0] = np.einsum("ij,ij->i", means[: len(pairs)], means[step + 1 :])
-        for row, source, target in zip(pairs, bags, bags[step + 1 :], strict=False):
-            if shared := sorted(source.keys() & target.keys()):
-                row[1] = math.sqrt(sum(source[stem] * target[stem] for stem in shared))
-                row[2] = math.log1p(len(names.intersection(shared))) / 2
-                row[3] = math.log1p(len(shared)) / 2
         np.maximum(best_into[step + 1 : count], pairs, out=best_into[step + 1 : count])
     targets = np.arange(count)[:, None] + np.arange(1, REACH + 1)
     gaps = (likeness - likeness.max(axis=1, keepdims=True), likeness - best_into[targets])
@@ -68,6 +64,27 @@ def likeliest_links(chances: Floats) -> tuple[Link, ...]:
         for source, target in enumerate(chances.argmax(axis=1).tolist())
         if target < len(chances)
     )
+
+
+def _shared_words(bags: Sequence[dict[str, float]], names: set[str]) -> Floats:
+    """[sentences, REACH, 3]: by the words' weights, by the number of names, and of all words."""
+    holders: dict[str, deque[tuple[int, float]]] = defaultdict(deque)
+    shared: list[tuple[int, float, bool]] = []
+    for target, bag in enumerate(bags):
+        for stem, weight in bag.items():
+            earlier = holders[stem]
+            while earlier and target - earlier[0][0] > REACH:
+                earlier.popleft()
+            for source, other in earlier:
+                shared.append((source * REACH + target - source - 1, weight * other, stem in names))
+            earlier.append((target, weight))
+    places, products, are_names = np.array(shared).reshape(-1, 3).T
+    weights, name_counts, counts = (
+        np.bincount(places.astype(np.int64), values, minlength=len(bags) * REACH)
+        for values in (products, are_names, None)
+    )
+    measures = [np.sqrt(weights), np.log1p(name_counts) / 2, np.log1p(counts) / 2]
+    return np.stack(measures, axis=1).reshape(-1, REACH, 3).astype(np.float32)
 
 
 def _weighted_bags(sentences: Sequence[set[str]]) -> list[dict[str, float]]:

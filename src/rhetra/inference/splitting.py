@@ -6,7 +6,8 @@ then chosen from the forest, bottom up.
 """
 
 import heapq
-from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,10 @@ from rhetra.inference.network import TreeScorer
 LEAST_MASS = 0.03
 MOST_CANDIDATES = 32
 _LABEL_BATCH = 1024
+_SPAN_BATCH = 64
 _SPLIT_WEIGHT = 0.3
+
+EduRange = tuple[int, int]
 
 
 class Split(NamedTuple):
@@ -72,45 +76,59 @@ def _grow_forest(
     scorer: TreeScorer, edu_count: int, temperature: float, least_mass: float
 ) -> tuple[Ints, Floats]:
     """The cuts [edges, 3] worth following, longest span first, and the probability of each."""
+    waiting: dict[EduRange, float] = {(0, edu_count): 1.0}
     # Longer spans go first, so that a span has all its mass by the time it is split.
-    waiting: dict[int, dict[int, float]] = {edu_count: {0: 1.0}}
-    lengths = [-edu_count]
+    queue = [(-edu_count, 0)]
+    scored: dict[EduRange, list[tuple[int, float]]] = {}
     edges: list[tuple[int, int, int]] = []
     masses: list[float] = []
-    while lengths:
-        length = -heapq.heappop(lengths)
-        spans = waiting.pop(length)
-        cuts = _candidates(scorer.priors, np.array(list(spans)), length)
-        chances = np.ones(cuts.shape[:2], dtype=np.float32)
-        if length > 2:
-            logits = scorer.splits(cuts.reshape(-1, 3)).reshape(-1, *cuts.shape[:2])
-            chances = ensemble_softmax(logits / temperature)
-        span_mass = np.array(list(spans.values()))[:, None]
-        kept = chances * span_mass >= least_mass
-        kept[np.arange(len(spans)), chances.argmax(axis=1)] = True
+    while queue:
+        minus_length, first = heapq.heappop(queue)
+        stop = first - minus_length
+        if (first, stop) not in scored:  # one call to the network serves every span that waits
+            new = [span for span in waiting if span not in scored]
+            scored.update(zip(new, _likely_cuts(scorer, new, temperature, least_mass), strict=True))
+        span_mass, (best, *others) = waiting.pop((first, stop)), scored.pop((first, stop))
+        kept = [best, *(other for other in others if other[1] * span_mass >= least_mass)]
         # The dropped cuts' share goes to the kept ones, or low nodes would look unlikely.
-        shares = span_mass * chances / (chances * kept).sum(axis=1, keepdims=True)
-        for (first, cut, stop), mass in zip(
-            cuts[kept].tolist(), shares[kept].tolist(), strict=True
-        ):
+        scale = span_mass / sum(chance for _, chance in kept)
+        for cut, chance in sorted(kept):
             edges.append((first, cut, stop))
-            masses.append(mass)
-            for start, size in ((first, cut - first), (cut, stop - cut)):
-                if size > 1:
-                    if size not in waiting:
-                        waiting[size] = defaultdict(float)
-                        heapq.heappush(lengths, -size)
-                    waiting[size][start] += mass
+            masses.append(chance * scale)
+            for start, end in ((first, cut), (cut, stop)):
+                if end - start > 1:
+                    if (start, end) not in waiting:
+                        heapq.heappush(queue, (start - end, start))
+                    waiting[start, end] = waiting.get((start, end), 0.0) + chance * scale
     return np.array(edges, dtype=np.int64), np.array(masses, dtype=np.float32)
 
 
-def _candidates(priors: Floats | None, firsts: Ints, length: int) -> Ints:
-    """[spans, candidates, 3]. Scoring all of a long span's cuts would take quadratic time."""
-    cuts = firsts[:, None] + np.arange(1, length)
-    if priors is not None and length - 1 > MOST_CANDIDATES:
-        likeliest = np.argpartition(-priors[cuts], MOST_CANDIDATES, axis=1)[:, :MOST_CANDIDATES]
-        cuts = firsts[:, None] + 1 + np.sort(likeliest, axis=1)
-    return np.stack(np.broadcast_arrays(firsts[:, None], cuts, firsts[:, None] + length), axis=2)
+def _likely_cuts(
+    scorer: TreeScorer, spans: Sequence[EduRange], temperature: float, least: float
+) -> Iterator[list[tuple[int, float]]]:
+    """For each span (cut, chance) pairs: the best, and then any others with the `least` chance."""
+    for start in range(0, len(spans), _SPAN_BATCH):
+        bounds = np.array(spans[start : start + _SPAN_BATCH])
+        candidates = [_candidates(scorer.priors, *span) for span in bounds.tolist()]
+        sizes = np.array([len(of_span) for of_span in candidates])
+        starts, cuts = sizes.cumsum() - sizes, np.concatenate(candidates)
+        around = bounds.repeat(sizes, axis=0)
+        logits = scorer.splits(np.stack([around[:, 0], cuts, around[:, 1]], 1)) / temperature
+        weights = np.exp(logits - np.maximum.reduceat(logits, starts, 1).repeat(sizes, 1))
+        chances = (weights / np.add.reduceat(weights, starts, 1).repeat(sizes, 1)).mean(axis=0)
+        pairs = list(zip(cuts.tolist(), chances.tolist(), strict=True))
+        for first, size in zip(starts.tolist(), sizes.tolist(), strict=True):
+            of_span = pairs[first : first + size]
+            best = max(of_span, key=itemgetter(1))
+            yield [best, *(pair for pair in of_span if pair[1] >= least and pair is not best)]
+
+
+def _candidates(priors: Floats | None, first: int, stop: int) -> Ints:
+    """Scoring all of a long span's cuts would take quadratic time."""
+    if priors is None or stop - first - 1 <= MOST_CANDIDATES:
+        return np.arange(first + 1, stop)
+    likeliest = np.argpartition(-priors[first + 1 : stop], MOST_CANDIDATES)[:MOST_CANDIDATES]
+    return first + 1 + np.sort(likeliest)
 
 
 def _best_edges(cuts: Ints, gains: Floats, edu_count: int) -> list[int]:

@@ -20,6 +20,7 @@ _NUMBER_SIGN = re.compile(r"(?<![\w.])(?:Nos?|Art)\. $")
 _GOES_ON = re.compile(r"[a-z\d,;&]|[(\[]\d")
 _ADDRESS = re.compile(r"://|www\.|\w@\w")
 _TRAILING = re.compile(r"[.,;:!?)\]}%]{1,40}(?: |$)|[。、]")
+_BETWEEN_PLAIN_WORDS = re.compile(r"(?<=[^.] )[A-Za-z]")
 _LOOK_BACK = 24
 
 
@@ -34,6 +35,8 @@ class Boundary(IntEnum):
 
 def largest_unit_at(text: str, position: int) -> Boundary:
     """The largest unit that may start at a position inside a paragraph's normal form."""
+    if _BETWEEN_PLAIN_WORDS.match(text, position):  # most places, so worth a short cut
+        return Boundary.SENTENCE
     before = text[max(0, position - _LOOK_BACK) : position]
     if unicodedata.category(text[position]).startswith("M") or _TRAILING.match(text, position):
         return Boundary.NONE
@@ -51,10 +54,10 @@ def largest_unit_at(text: str, position: int) -> Boundary:
 
 def looks_like_sentence_start(text: str, position: int) -> bool:
     """A guess from punctuation alone, for cutting windows before the model has run."""
+    if text[position].islower():
+        return False
     before = text[max(0, position - _LOOK_BACK) : position]
-    return bool(
-        _STOP.search(before) and not text[position].islower() and not _ABBREVIATION.search(before)
-    )
+    return bool(_STOP.search(before) and not _ABBREVIATION.search(before))
 
 
 def _largest_unit_within_word(text: str, position: int) -> Boundary:

@@ -42,13 +42,14 @@ def normal_form(text: str, block: Block) -> NormalForm:
     """The normal form of one paragraph; never empty."""
     source = text[block.start : block.end]
     hidden = _hidden_positions(source)
-    gaps = (_SPACE_AFTER_HYPHEN, _SPACE_IN_UNSPACED)
+    gaps = (_SPACE_AFTER_HYPHEN,) if source.isascii() else (_SPACE_AFTER_HYPHEN, _SPACE_IN_UNSPACED)
     glued = {match.end() for pattern in gaps for match in pattern.finditer(source)}
     pieces: list[str] = []
     offsets: list[int] = []
     for match in _WORD.finditer(source):
         word, start = match.group(), block.start + match.start()
-        if word.isascii() and word.isprintable() and hidden.isdisjoint(range(*match.span())):
+        is_marked = hidden and not hidden.isdisjoint(range(*match.span()))
+        if word.isascii() and word.isprintable() and not is_marked:
             places = list(range(start, start + len(word)))
         else:
             characters = list(_visible_characters(source, *match.span(), hidden))

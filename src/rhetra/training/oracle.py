@@ -4,9 +4,8 @@ import random
 from collections.abc import Callable, Sequence
 
 from rhetra.inference.network import Label
+from rhetra.inference.splitting import EduRange
 from rhetra.tree import Tree
-
-EduRange = tuple[int, int]
 
 
 class Oracle:
