@@ -1,7 +1,6 @@
 """Torch and ONNX Runtime agree, at other sizes than those that the export traced."""
 
 import json
-from dataclasses import asdict
 
 import numpy as np
 import onnx
@@ -11,10 +10,10 @@ import tiny
 import rhetra
 from rhetra.inference.analysis import Analysis
 from rhetra.inference.linking import COHESION_FEATURES, REACH
-from rhetra.inference.model_folder import BUNDLED
+from rhetra.inference.model_folder import BUNDLED, read_manifest
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER, Graph
 from rhetra.loading import open_model
-from rhetra.training.recipe_files import load_recipe
+from rhetra.training.recipe_files import load_recipe, recipe_from
 from rhetra.training.run_folder import open_run
 
 
@@ -79,9 +78,10 @@ def test_the_gpus_graph_has_only_standard_operators_and_matches_the_cpus():
     assert_close(integers["vectors"], floats["vectors"], 0.2)
 
 
-def test_the_default_recipe_is_the_bundled_models():
-    manifest = json.loads((BUNDLED["default"] / "manifest.json").read_text())
-    assert manifest["recipe"] | {"notes": ""} == asdict(load_recipe("default", ["language=en"]))
+@pytest.mark.parametrize("name", BUNDLED)
+def test_a_bundled_model_has_the_recipe_of_its_name(name):
+    shipped = recipe_from(read_manifest(BUNDLED[name]).recipe | {"notes": ""}, name)
+    assert shipped == load_recipe(name, ["language=en"])
 
 
 def test_a_model_folder_names_no_folder_of_its_makers(tiny_inputs, tiny_model):

@@ -16,6 +16,7 @@ from rhetra.training.oracle import Oracle
 from rhetra.training.recipe import Stage
 from rhetra.training.recipe_files import load_recipe
 from rhetra.training.run_folder import start_run
+from rhetra.training.shared.encoder import Encoder
 from rhetra.training.shared.tree_head import TreeHead
 from rhetra.training.shared.tree_loss import Passage, tree_loss
 
@@ -150,3 +151,20 @@ def test_the_default_recipe_learns_chinese_with_a_shallow_encoder(command, tmp_p
     assert min(report.segmentation.f1, report.full.f1) > 80
     assert all(sentence.text.count("。") == 1 for d in parsed for sentence in d.sentences)
     assert "Language: `und`" in (model / "README.md").read_text()
+
+
+@pytest.mark.parametrize("family", ["bert", "distilbert"])
+def test_windows_read_together_get_the_vectors_that_they_get_alone(recipe, tmp_path, family):
+    tiny.save_bert(tmp_path, family)
+    encoder = Encoder(replace(recipe, encoder=str(tmp_path)))
+    windows = [torch.randn(length, encoder.width) for length in (5, 1, 9)]
+    alone = torch.cat([encoder.upper(window) for window in windows])
+    torch.testing.assert_close(encoder.upper(*windows), alone)
+
+
+@pytest.mark.parametrize("chance", [0, 0.1])
+def test_encoder_dropout_acts_only_if_asked_for(recipe, chance):
+    encoder = Encoder(replace(recipe, encoder_dropout=chance))
+    encoder.tuned.train()
+    windows = torch.randn(2, 5, encoder.width)
+    assert torch.equal(encoder.upper(*windows), encoder.upper(*windows)) == (chance == 0)

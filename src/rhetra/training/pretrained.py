@@ -1,11 +1,13 @@
 """Opening a pretrained encoder and its tokenizer, from the hub or a folder."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
+from torch.nn import functional
 
 from rhetra.errors import ModelError
 from rhetra.inference.windows import SpecialTokens
@@ -44,6 +46,38 @@ def run_layers(layers: Iterable[nn.Module], states: Tensor) -> Tensor:
         output: Tensor | tuple[Tensor, ...] = layer(states)
         states = output[0] if isinstance(output, tuple) else output
     return states
+
+
+def run_windows(layer: Any, states: Tensor, lengths: Sequence[int]) -> Tensor:
+    """One layer over windows that lie end to end in [tokens, width], each attending to itself.
+
+    A CPU makes one large product faster than several small ones, and padding would be waste.
+    """
+    if len(lengths) == 1:
+        return run_layers([layer], states[None])[0]
+    if not hasattr(layer, "intermediate"):  # DistilBERT's parts differ
+        windows = torch.split(states, [*lengths])
+        return torch.cat([run_layers([layer], window[None])[0] for window in windows])
+    attention = layer.attention.self
+    shape = (1, len(states), attention.num_attention_heads, -1)
+    queries, keys, values = (
+        project(states).view(shape).transpose(1, 2).split(lengths, dim=2)
+        for project in (attention.query, attention.key, attention.value)
+    )
+    dropout = attention.dropout.p if layer.training else 0.0
+    contexts = [
+        functional.scaled_dot_product_attention(query, key, value, dropout_p=dropout)[0]
+        for query, key, value in zip(queries, keys, values, strict=True)
+    ]
+    attended = layer.attention.output(torch.cat(contexts, 1).transpose(0, 1).flatten(1), states)
+    output: Tensor = layer.output(layer.intermediate(attended), attended)
+    return output
+
+
+def set_dropout(part: nn.Module, chance: float) -> None:
+    for module in part.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = chance
 
 
 def longest_input(model: Any) -> int:

@@ -23,6 +23,8 @@ class Stage:
     oracle_alpha: float = 0.65
     oracle_from: float = 0.2
     without_paragraphs: float = 0.4
+    teacher_labels: bool = False
+    imitation: float = 0.0
 
     def alpha_at(self, progress: float) -> float:
         """The oracle is static until its share of the stage has passed."""
@@ -47,10 +49,14 @@ class SharedRecipe(Recipe):
     frozen_layers: int
     mixed_layers: list[int]
     window: int = 224
+    encoder_dropout: float = 0.1
     tree_heads: int = 1
     link_heads: int = 1
     start_from: str = ""
     adaptation_rate: float = 0.3
+    teacher: str = ""
+    capitals: bool = False
+    packed_embeddings: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,7 +119,7 @@ class SyntaxRecipe(Recipe, WordSettings):
     label_width: int = 100
 
 
-PATH_KEYS = ("encoder", "vectors", "syntax", "start_from")
+PATH_KEYS = ("encoder", "vectors", "syntax", "start_from", "teacher")
 """Each may name a file or a folder."""
 
 ARCHITECTURES: dict[str, type[Recipe]] = {

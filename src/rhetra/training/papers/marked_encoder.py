@@ -37,10 +37,10 @@ class MarkedEncoder(nn.Module):
         self._frozen = list(layers[: settings.frozen_layers])
         self._tuned = list(layers[settings.frozen_layers :])
         self._frozen_outputs: dict[bytes, Tensor] = {}
-        _set_dropout(self.bert, settings.encoder_dropout)
+        pretrained.set_dropout(self.bert, settings.encoder_dropout)
         if self._frozen:
             for part in (self.bert.embeddings, *self._frozen):
-                _set_dropout(part.requires_grad_(False), 0)
+                pretrained.set_dropout(part.requires_grad_(False), 0)
 
     def forward(self, units: Sequence[str]) -> Tensor:
         """[units, width]: the vector of each unit's [CLS]."""
@@ -80,9 +80,3 @@ class MarkedEncoder(nn.Module):
     def _named(self, tokens: Tensor) -> dict[str, Tensor]:
         segments = {"token_type_ids": tokens[:, :, 1]} if self._alternate else {}
         return {"input_ids": tokens[:, :, 0], **segments}
-
-
-def _set_dropout(part: nn.Module, chance: float) -> None:
-    for module in part.modules():
-        if isinstance(module, nn.Dropout):
-            module.p = chance

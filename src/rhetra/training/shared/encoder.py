@@ -7,12 +7,22 @@ import torch
 from torch import Tensor, nn
 
 from rhetra.inference.windows import size_within
-from rhetra.training.pretrained import layers_of, load_encoder, longest_input, run_layers
+from rhetra.training.pretrained import (
+    layers_of,
+    load_encoder,
+    load_tokenizer,
+    longest_input,
+    run_layers,
+    run_windows,
+    set_dropout,
+)
 from rhetra.training.recipe import SharedRecipe
+from rhetra.training.shared.casing import CasedEmbeddings, with_capitals
+from rhetra.training.shared.packed_embedding import PackedEmbedding
 
 
 class Encoder(nn.Module):
-    """Reads one window at a time, so there is no padding and no mask."""
+    """Windows are never padded, so there is no mask."""
 
     mean: Tensor
     deviation: Tensor
@@ -27,29 +37,34 @@ class Encoder(nn.Module):
         self.mixed = sorted({math.ceil(round(layer * share, 6)) for layer in recipe.mixed_layers})
         self.summary = f"the first {len(layers)} layers of `{recipe.encoder}`"
         self.width: int = pretrained.config.hidden_size
-        self.embeddings = pretrained.embeddings.requires_grad_(False)
+        self.tokenizer, self.special_tokens = load_tokenizer(recipe.encoder)
+        if recipe.packed_embeddings:
+            words = pretrained.embeddings.word_embeddings
+            pretrained.embeddings.word_embeddings = PackedEmbedding(words.weight)
+        self.embeddings: nn.Module = pretrained.embeddings
+        if recipe.capitals and (vocabulary := with_capitals(self.tokenizer)):
+            self.tokenizer = vocabulary.tokenizer
+            self.embeddings = CasedEmbeddings(self.embeddings, vocabulary)
+        self.embeddings.requires_grad_(False)
         self.frozen = nn.ModuleList(layers[:frozen]).requires_grad_(False)
         self.tuned = nn.ModuleList(layers[frozen:])
+        set_dropout(self.tuned, recipe.encoder_dropout)
         self.register_buffer("mean", torch.zeros(self.width))
         self.register_buffer("deviation", torch.ones(self.width))
 
-    def train(self, mode: bool = True) -> "Encoder":
-        # Dropout inside the encoder makes a step on a CPU about 40% slower.
-        return super().train(False)
-
     def fixed_weights(self) -> Iterable[Tensor]:
-        return [*self.embeddings.parameters(), *self.frozen.parameters()]
+        return [*self.embeddings.state_dict().values(), *self.frozen.parameters()]
 
     def lower(self, ids: Tensor) -> Tensor:
         """[tokens] to [tokens, width], by the frozen layers."""
         return run_layers(self.frozen, self.embeddings(input_ids=ids[None]))[0]
 
-    def upper(self, states: Tensor) -> Tensor:
-        """The frozen layers' output to the vectors that the heads read, [tokens, width]."""
-        outputs = [states[None]]
+    def upper(self, *windows: Tensor) -> Tensor:
+        """The frozen layers' outputs to the vectors that the heads read, [all tokens, width]."""
+        outputs = [torch.cat(windows)]
         for layer in self.tuned:
-            outputs.append(run_layers([layer], outputs[-1]))
-        mix = torch.stack([outputs[layer - len(self.frozen)][0] for layer in self.mixed]).mean(0)
+            outputs.append(run_windows(layer, outputs[-1], [len(window) for window in windows]))
+        mix = torch.stack([outputs[layer - len(self.frozen)] for layer in self.mixed]).mean(0)
         return (mix - self.mean) / self.deviation
 
     @torch.no_grad()

@@ -17,7 +17,6 @@ from rhetra.threads import thread_pool, usable_cores
 from rhetra.training.documents import labels_of
 from rhetra.training.learner import Exported
 from rhetra.training.objectives import Data, Group, Lesson, Objective
-from rhetra.training.pretrained import load_tokenizer
 from rhetra.training.recipe import SharedRecipe, Stage
 from rhetra.training.shared.calibration import calibrate, dev_scores
 from rhetra.training.shared.encoder import Encoder
@@ -27,6 +26,7 @@ from rhetra.training.shared.network import TorchNetwork
 from rhetra.training.shared.quantisation import save_encoder, shrink
 from rhetra.training.shared.starting_model import ExportedEncoder
 from rhetra.training.shared.structure_objective import StructureObjective
+from rhetra.training.shared.teacher import Teacher
 
 _SAMPLES = 24
 
@@ -46,11 +46,11 @@ class SharedLearner:
                 settings = replace(settings, labels=labels)
             settings = replace(settings, has_links=has_links or settings.has_links)
         else:
-            tokenizer, special_tokens = load_tokenizer(recipe.encoder)
+            tokenizer = encoder.tokenizer
             settings = Settings(
                 language=recipe.language,
                 labels=labels,
-                special_tokens=special_tokens,
+                special_tokens=encoder.special_tokens,
                 window=encoder.window,
                 has_links=has_links,
                 has_paragraphs=any(len(find_blocks(d.text)) > 1 for d in data.train if d.tree),
@@ -58,6 +58,9 @@ class SharedLearner:
         self.network = network = TorchNetwork(
             recipe, encoder, len(settings.labels), settings.has_links, folder / "cache"
         )
+        self._teacher = _open_teacher(recipe, settings, folder / "cache")
+        if self._teacher is not None:
+            network.imitator = nn.Linear(encoder.width, self._teacher.width)
         if isinstance(encoder, ExportedEncoder):
             encoder.load_heads(network.units, network.trees, network.links, settings.labels)
         network.to(device).eval()
@@ -142,6 +145,7 @@ class SharedLearner:
         """Without those that the data has nothing to teach."""
         network = self.network
         known: dict[str, list[nn.Module]] = {"encoder": [network.encoder], "units": [network.units]}
+        known["encoder"] += [network.imitator] if stage.imitation else []
         sizes = {"trees": self._recipe.tree_heads, "links": self._recipe.link_heads}
         for name, members in (("trees", list(network.trees)), ("links", list(network.links))):
             known[name] = members
@@ -164,5 +168,20 @@ class SharedLearner:
             return LinkObjective(self.model, self.network, linkers)
         heads = [head for head in self.network.tree_heads() if head in parts]
         return StructureObjective(
-            self.model, self.network, stage, self.network.units in parts, heads
+            self.model, self.network, stage, self.network.units in parts, heads, self._teacher
         )
+
+
+def _open_teacher(recipe: SharedRecipe, student: Settings, cache: Path) -> Teacher | None:
+    if not any(stage.teacher_labels or stage.imitation for stage in recipe.stages):
+        return None
+    if not recipe.teacher:
+        raise InputError("teacher_labels and imitation need a model; give --set teacher=MODEL.")
+    teacher = Teacher(recipe.teacher, cache)
+    is_labelling = any(stage.teacher_labels for stage in recipe.stages)
+    if is_labelling and student.labels != teacher.model.settings.labels:
+        raise InputError(
+            f"The teacher {recipe.teacher!r} has other labels than the training data; train "
+            "`default` on this data first, and give that model with --set teacher=MODEL."
+        )
+    return teacher

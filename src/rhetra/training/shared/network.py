@@ -1,5 +1,6 @@
 """The whole network in torch, behind the same interface as the exported one."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,8 @@ class TorchNetwork(nn.Module):
         self.links = nn.ModuleList(
             LinkHead(width, recipe.dropout) for _ in range(recipe.link_heads * has_links)
         )
+        self.imitator: nn.Module = nn.Identity()
+        """From the encoder's vectors to a teacher's. It is not exported."""
         self.untrained: set[nn.Module] = set()
         """Members that wait for a later stage, and so have no vote yet."""
         self._cache_folder = cache
@@ -62,6 +65,13 @@ class TorchNetwork(nn.Module):
         if self._upper_cache is None:
             return compute()
         return self._upper_cache.get(ids, compute).to(self.encoder.mean.device)
+
+    def all_vectors(self, windows: Sequence[Ints]) -> Sequence[Tensor]:
+        """As `vectors` for each window, and faster where the encoder has to run."""
+        if self._upper_cache is not None:
+            return [self.vectors(ids) for ids in windows]
+        vectors = self.encoder.upper(*map(self.lower_states, windows))
+        return torch.split(vectors, [len(ids) for ids in windows])
 
     @torch.no_grad()
     def encode(self, ids: Ints) -> tuple[Floats, Floats]:

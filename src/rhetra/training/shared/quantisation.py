@@ -18,6 +18,8 @@ from rhetra.training.shared.smoothing import measure_channels
 _MATMUL_LIMIT, _STORAGE_LIMIT = 63, 127
 _SMALLEST_QUANTISED = 8192
 _PAGE = 65536
+_FLOAT_TABLES = ("word_embeddings.weight", "position_embeddings.weight")
+_PACKED_TABLES = (".codes", ".row_scales", ".remainders", ".pieces")
 _EMBEDDINGS, _LAYERS = WEIGHT_FILES = ("embeddings.bin", "layers.bin")
 
 
@@ -89,10 +91,13 @@ def save_encoder(model: onnx.ModelProto, samples: Sequence[Ints], folder: Path) 
         integer_nodes.extend(nodes)
         float_nodes.extend(nodes)
 
+    for name, tensor in tensors.items():
+        if name.endswith(_PACKED_TABLES):
+            _external(tensor, folder / _EMBEDDINGS)
     for node in model.graph.node:
         if node in products:
             add_product(node)
-        elif node.op_type == "Gather" and node.input[0].endswith("word_embeddings.weight"):
+        elif node.op_type == "Gather" and node.input[0].endswith(_FLOAT_TABLES):
             add_embedding(node)
         else:
             add(node)

@@ -44,8 +44,8 @@ class ExportedEncoder(nn.Module):
     def lower(self, ids: Tensor) -> Tensor:
         return torch.from_numpy(self.model.network.encode(ids.cpu().numpy())[0])
 
-    def upper(self, states: Tensor) -> Tensor:
-        return states
+    def upper(self, *windows: Tensor) -> Tensor:
+        return torch.cat(windows)
 
     def standardise(self, samples: Sequence[Tensor]) -> None:
         """Its vectors are standard already."""

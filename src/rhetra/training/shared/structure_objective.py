@@ -1,4 +1,4 @@
-"""Learning units and trees from a treebank."""
+"""Learning units and trees from a treebank, and from a teacher."""
 
 import random
 from collections.abc import Sequence
@@ -21,6 +21,7 @@ from rhetra.training.documents import has_tree
 from rhetra.training.oracle import Oracle
 from rhetra.training.recipe import Stage
 from rhetra.training.shared.network import TorchNetwork
+from rhetra.training.shared.teacher import Teacher, TokenTargets
 from rhetra.training.shared.tree_head import TreeHead
 from rhetra.training.shared.tree_loss import Passage, tree_loss
 
@@ -35,12 +36,21 @@ class StructureObjective:
     stage: Stage
     learns_units: bool
     heads: Sequence[TreeHead]
+    teacher: Teacher | None
 
     def examples(self, documents: Sequence[Document]) -> list[Document]:
-        return [d for d in documents if d.edus and (self.learns_units or has_tree(d))]
+        return [
+            document
+            for document in documents
+            if (document.edus and (self.learns_units or has_tree(document)))
+            or (self.stage.teacher_labels and not document.edus)
+        ]
 
     def loss(self, document: Document, progress: float, rng: random.Random) -> Tensor:
         """Summed over the document and divided by its EDUs."""
+        opinions = None
+        if self.teacher is not None and not document.edus:
+            document, opinions = self.teacher.parse(document.text)
         settings, edus = self.model.settings, document.edus or ()
         mode = "none" if rng.random() < self.stage.without_paragraphs else "auto"
         blocks = choose_blocks(document.text, mode, [edus])
@@ -48,13 +58,25 @@ class StructureObjective:
             self.model.tokenizer, document.text, blocks, settings.special_tokens.unknown
         )
         windows = list(plan_windows(tokens, settings.window, settings.special_tokens))
-        outputs = [(self.network.vectors(w.ids), self.network.tensor(w.positions)) for w in windows]
+        encoded = self.network.all_vectors([window.ids for window in windows])
+        outputs = list(
+            zip(encoded, (self.network.tensor(w.positions) for w in windows), strict=True)
+        )
+        vectors = torch.cat([vectors[own] for vectors, own in outputs])
+        imitates = self.stage.imitation > 0 and vectors.requires_grad
+        taught = None
+        if self.teacher is not None and (imitates or (opinions and self.learns_units)):
+            taught = self.teacher.token_targets(document, tokens)
         losses = []
+        if imitates and taught is not None:
+            imitated = self.network.imitator(vectors[taught.tokens])
+            distance = functional.mse_loss(imitated, taught.vectors.to(vectors.device))
+            losses.append(self.stage.imitation * len(edus) * distance)
         if self.learns_units:
             logits = torch.cat([self.network.units(vectors)[own] for vectors, own in outputs])
-            losses.append(_UNIT_WEIGHT * self._unit_loss(document, tokens, logits))
+            unit_loss = self._unit_loss(document, tokens, logits, taught if opinions else None)
+            losses.append(_UNIT_WEIGHT * unit_loss)
         if document.tree is not None and len(edus) > 1 and self.heads:
-            vectors = torch.cat([vectors[own] for vectors, own in outputs])
             pooled = _pool(vectors, self.network.tensor(tokens.ranges(edus)))
             oracle = Oracle(document.tree)
             alpha = self.stage.alpha_at(progress)
@@ -63,12 +85,15 @@ class StructureObjective:
                     codes = boundary_codes(
                         edus[first:stop], document.sentences or (), (b.start for b in blocks)
                     )
-                    passage = Passage(oracle, first, pooled[first:stop], self.network.tensor(codes))
+                    passage = Passage(
+                        oracle, first, pooled[first:stop], self.network.tensor(codes), opinions
+                    )
                     losses.append(tree_loss(head, passage, settings.labels, alpha, rng))
         return torch.stack(losses).sum() / len(edus)
 
     def score(self, documents: Sequence[Document]) -> dict[str, float]:
         """From raw text."""
+        documents = [document for document in documents if document.edus]
         analyses = (Analysis(self.model, document.text) for document in documents)
         predicted = [
             replace(analysis.units(), id=gold.id, tree=analysis.tree() if self.heads else None)
@@ -76,7 +101,9 @@ class StructureObjective:
         ]
         return f1_scores(evaluate(documents, predicted), "segmentation", "span", "full")
 
-    def _unit_loss(self, document: Document, tokens: Tokens, logits: Tensor) -> Tensor:
+    def _unit_loss(
+        self, document: Document, tokens: Tokens, logits: Tensor, taught: TokenTargets | None
+    ) -> Tensor:
         targets = np.zeros((len(tokens), 2), dtype=np.float32)
         counted = np.zeros_like(targets)
         layers = ((Boundary.EDU, document.edus), (Boundary.SENTENCE, document.sentences))
@@ -86,6 +113,8 @@ class StructureObjective:
                 counted[:, column] = (tokens.allowed >= unit) & (
                     tokens.allowed < Boundary.PARAGRAPH
                 )
+        if taught is not None:
+            targets[taught.tokens] = taught.unit_chances.numpy()
         return functional.binary_cross_entropy_with_logits(
             logits, self.network.tensor(targets), self.network.tensor(counted), reduction="sum"
         )

@@ -8,11 +8,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from rhetra.inference.network import Label
-from rhetra.training.oracle import EduRange, Oracle
+from rhetra.inference.network import Label, TreeScorer
+from rhetra.inference.splitting import EduRange
+from rhetra.training.oracle import Oracle
 from rhetra.training.shared.tree_head import TreeHead, count_boundaries, describe_cuts
 
 _PRIOR_WEIGHT = 0.1
+_NO_CUT = -1e4
 
 
 class Passage(NamedTuple):
@@ -22,6 +24,8 @@ class Passage(NamedTuple):
     first: int
     edus: Tensor
     codes: Tensor
+    teacher: TreeScorer | None = None
+    """Scores for the whole document. Its chances then take the place of the tree's choices."""
 
 
 def tree_loss(
@@ -40,7 +44,7 @@ def tree_loss(
         return torch.stack([bounds[span, 0], bounds[span, 0] + 1 + step, bounds[span, 1]], 1), mask
 
     def by_span(logits: Tensor, mask: Tensor) -> Tensor:
-        return logits.new_full(mask.shape, -torch.inf).masked_scatter(mask, logits)
+        return logits.new_full(mask.shape, _NO_CUT).masked_scatter(mask, logits)
 
     def split_logits(cuts: Tensor, mask: Tensor) -> Tensor:
         return by_span(head.splits(tables.splits, describe_cuts(counts, cuts))[:, 0], mask)
@@ -59,6 +63,12 @@ def tree_loss(
     gold_steps = gold[:, 1] - gold[:, 0] - 1
     gold_labels = counts.new_tensor([labels.index(passage.oracle.labels[t[1]]) for t in targets])
     cuts, mask = all_cuts([(first, stop) for first, _, stop in targets])
+    if passage.teacher is not None:
+        splits = passage.teacher.splits((cuts + passage.first).cpu().numpy())
+        members = [by_span(logits, mask) for logits in tables.priors.new_tensor(splits)]
+        gold_steps = torch.stack(members).softmax(-1).mean(0)
+        of_labels = passage.teacher.labels((gold + passage.first).cpu().numpy())
+        gold_labels = tables.priors.new_tensor(of_labels).softmax(-1).mean(0)
     priors = by_span(tables.priors[cuts[:, 1]], mask)
     label_logits = head.labels(tables.labels, describe_cuts(counts, gold))
     return (

@@ -1,0 +1,96 @@
+"""A student of another model, with another tokenizer."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import tiny
+import torch
+
+import rhetra
+from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER, Graph
+from rhetra.training.export import export
+from rhetra.training.objectives import Data
+from rhetra.training.pretrained import load_tokenizer
+from rhetra.training.recipe_files import load_recipe
+from rhetra.training.run_folder import start_run
+from rhetra.training.shared.casing import with_capitals
+from rhetra.training.shared.packed_embedding import PackedEmbedding
+
+
+@pytest.fixture(scope="module")
+def bert(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bert")
+    tiny.save_bert(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def recipe(bert, tiny_model):
+    keys = [f"encoder={bert}", f"teacher={tiny_model.folder}", "language=en", "head_rate=3e-3"]
+    whole = load_recipe("fast", [*keys, "tree_heads=1"])
+    return replace(whole, stages=whole.stages[:1])
+
+
+def one_document_with_every_label():
+    return next(
+        d for d in tiny.treebank(20, 0) if all(f" {word} " in d.text for word in tiny.CLAUSES)
+    )
+
+
+@pytest.fixture(scope="module")
+def student(recipe, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("student")
+    texts = [rhetra.Document(text=document.text) for document in tiny.treebank(40, 5)]
+    data = Data([one_document_with_every_label(), *texts], tiny.treebank(3, 1))
+    run = start_run(folder / "run", recipe, data)
+    run.train(recipe.stages[0])
+    export(run, folder / "model")
+    return run.learner, folder / "model"
+
+
+def test_a_student_learns_from_plain_texts(student):
+    """Its one tree, seen twice, would teach it next to nothing."""
+    gold = tiny.treebank(10, seed=2)
+    report = rhetra.evaluate(gold, rhetra.load(student[1]).pipe(d.text for d in gold))
+    assert report.segmentation.f1 > 95
+    assert report.full.f1 > 80
+
+
+@pytest.mark.parametrize("graph", [ENCODER, FLOAT_ENCODER])
+def test_capitals_and_packed_embeddings_survive_the_export(student, graph):
+    learner, folder = student
+    outputs = []
+    for text in ("we fixed the gate", "We fixed the GATE"):
+        ids = np.array(learner.model.tokenizer.encode(text).ids)
+        outputs.append(Graph(folder / graph)({"ids": ids})["vectors"])
+        np.testing.assert_allclose(outputs[-1], learner.model.network.encode(ids)[0], atol=0.15)
+    assert np.abs(outputs[0] - outputs[1]).max() > 0.3
+
+
+def test_a_capitalised_word_keeps_its_piece(bert, tiny_inputs):
+    uncased = load_tokenizer(str(bert))[0]
+    tokenizer, pieces, cases = with_capitals(uncased)
+    ids = tokenizer.encode("We fixed the GÀTE.").ids
+    assert [pieces[i] for i in ids] == uncased.encode("we fixed the gate.").ids
+    assert [cases[i] for i in ids] == [1, 0, 0, 2, 0]
+    assert with_capitals(load_tokenizer(str(tiny_inputs.recipe.parent / "encoder"))[0]) is None
+
+
+def test_packed_embeddings_stay_near_their_values_and_keep_outliers():
+    weights = torch.randn(3000, 64, generator=torch.Generator().manual_seed(0))
+    weights[7, 3] = 40
+    packed = PackedEmbedding(weights)
+    errors = (packed(torch.arange(3000)) - weights).norm(dim=1) / weights.norm(dim=1)
+    assert (packed.codes.dtype, packed.codes.shape) == (torch.uint8, (3000, 32))
+    assert errors.max() < 0.15
+    assert errors[7] < 0.001
+
+
+@pytest.mark.parametrize(
+    ("teacher", "message"), [("", "give --set teacher=MODEL"), ("default", "has other labels")]
+)
+def test_a_missing_or_unfit_teacher_stops_the_run(recipe, tmp_path, teacher, message):
+    data = Data(tiny.treebank(3, 0), tiny.treebank(1, 1))
+    with pytest.raises(rhetra.InputError, match=message):
+        start_run(tmp_path / "run", replace(recipe, teacher=teacher), data)
