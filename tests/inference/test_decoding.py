@@ -53,13 +53,16 @@ def test_the_tree_and_its_chances_are_those_of_full_enumeration(seed):
             labelled_mass[edge[::2]] += chance * softmax(scorer.label_logits[edge])
 
     def gain(edge):
-        right = labelled_mass[edge[::2]][scorer.label_logits[edge].argmax()]
-        return right + splitting._SPLIT_WEIGHT * edge_mass[edge]
+        masses = labelled_mass[edge[::2]]
+        agreement = softmax(scorer.label_logits[edge])[masses.argmax()]
+        weight = splitting._SPLIT_WEIGHT + splitting._AGREEMENT_WEIGHT * agreement
+        return masses.max() + weight * edge_mass[edge]
 
     decoded = decode_tree(scorer, size, least_mass=0)
     assert tuple(s[:3] for s in decoded) == max(all_trees(0, size), key=lambda t: sum(map(gain, t)))
     for split in decoded:
         masses = labelled_mass[split.first, split.stop]
+        assert split.label == masses.argmax()
         assert split.span_chance == pytest.approx(masses.sum(), abs=1e-5)
         assert split.span_chance * split.label_chance == pytest.approx(
             masses[split.label], abs=1e-5

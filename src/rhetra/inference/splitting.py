@@ -19,7 +19,7 @@ LEAST_MASS = 0.03
 MOST_CANDIDATES = 32
 _LABEL_BATCH = 1024
 _SPAN_BATCH = 64
-_SPLIT_WEIGHT = 0.3
+_SPLIT_WEIGHT, _AGREEMENT_WEIGHT = 0.15, 0.3
 
 EduRange = tuple[int, int]
 
@@ -56,8 +56,11 @@ def decode_tree(
     _, spans = np.unique(cuts[:, 0] * (edu_count + 1) + cuts[:, 2], return_inverse=True)
     labelled_mass = np.zeros((spans.max() + 1, label_chances.shape[1]))
     np.add.at(labelled_mass, spans, label_chances * masses[:, None])
-    labels = label_chances.argmax(axis=1)
+    # A span takes its likeliest label over all its cuts, and prefers a cut that agrees with it.
+    labels = labelled_mass.argmax(axis=1)[spans]
     right = labelled_mass[spans, labels]
+    agreement = label_chances[np.arange(len(cuts)), labels]
+    gains = right + masses * (_SPLIT_WEIGHT + _AGREEMENT_WEIGHT * agreement)
     span_mass = labelled_mass.sum(axis=1)[spans]
     return [
         Split(
@@ -68,7 +71,7 @@ def decode_tree(
             span_chance=min(1.0, float(span_mass[edge])),
             label_chance=float(right[edge] / span_mass[edge]),
         )
-        for edge in _best_edges(cuts, right + _SPLIT_WEIGHT * masses, edu_count)
+        for edge in _best_edges(cuts, gains, edu_count)
     ]
 
 
