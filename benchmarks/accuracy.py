@@ -1,7 +1,8 @@
-"""The installed model's scores on GUM and EDTC, beside the trivial baselines."""
+"""A model's scores on GUM and EDTC, beside the trivial baselines."""
 
 import argparse
 import warnings
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,13 +17,40 @@ from rhetra.metrics.confidence import auroc, calibration_error, judge_nodes
 from rhetra.metrics.report import TREE_SCORES, f1_scores
 from rhetra.threads import thread_pool, usable_cores
 
-# Segmentation, Full from raw text, and Full with gold EDUs.
-GUM_TARGETS = {"with paragraphs": (94.5, 42, 47), "no paragraphs": (94, 39.5, 44.5)}
+CONDITIONS = ("with paragraphs", "no paragraphs")
+# Segmentation, Full from raw text and Full with gold EDUs; link and chain F1.
+TARGETS = {
+    "default": {
+        "with paragraphs": (95.5, 46.6, 51.5),
+        "no paragraphs": (95, 44, 48.5),
+        "EDTC": (75, 40),
+    },
+    "fast": {"with paragraphs": (93.5, 38, None), "EDTC": (70, 28)},
+}
+Wanted = Mapping[str, Sequence[float | None]]
+
+
+def remembering(name: str) -> Model:
+    """The parser's own pipeline; remembering only spares encoding one text twice."""
+    model = open_model(locate(name, None))
+    return replace(model, network=RememberingNetwork(model.network))
 
 
 def analyse(model: Model, gold: rhetra.Document, text: str, **given: object) -> rhetra.Document:
     with thread_pool(usable_cores()) as pool:
         return replace(Analysis(model, text, window_map=pool.map, **given).document(), id=gold.id)
+
+
+def parse_gum(
+    model: Model, gold: list[rhetra.Document], condition: str
+) -> tuple[list[rhetra.Document], list[rhetra.Document]]:
+    """From raw text, and from gold EDUs."""
+    # Two spaces for two line breaks, so that gold's offsets still hold.
+    gap = "\n\n" if condition == "with paragraphs" else "  "
+    texts = [(document, document.text.replace("\n\n", gap)) for document in gold]
+    raw = [analyse(model, document, text) for document, text in texts]
+    given = [analyse(model, d, text, edus=[(e.start, e.end) for e in d.edus]) for d, text in texts]
+    return raw, given
 
 
 def interval(score: rhetra.Score) -> str:
@@ -34,15 +62,10 @@ def tree_scores(report: rhetra.Report) -> str:
     return f"S/N/R/F {figures}; {interval(report.full)}"
 
 
-def score_gum(model: Model, gold: list[rhetra.Document], targets: Targets) -> None:
-    for condition, (segmentation, raw_full, gold_full) in GUM_TARGETS.items():
-        # Two spaces for two line breaks, so that gold's offsets still hold.
-        gap = "\n\n" if condition == "with paragraphs" else "  "
-        texts = [(document, document.text.replace("\n\n", gap)) for document in gold]
-        raw = [analyse(model, document, text) for document, text in texts]
-        given = [
-            analyse(model, d, text, edus=[(e.start, e.end) for e in d.edus]) for d, text in texts
-        ]
+def score_gum(model: Model, gold: list[rhetra.Document], wanted: Wanted, targets: Targets) -> None:
+    for condition in CONDITIONS:
+        segmentation, raw_full, gold_full = wanted.get(condition, [None] * 3)
+        raw, given = parse_gum(model, gold, condition)
         first, second = rhetra.evaluate(gold, raw), rhetra.evaluate(gold, given)
         name = f"GUM, {condition}:"
         units = first.segmentation
@@ -60,6 +83,9 @@ def score_gum(model: Model, gold: list[rhetra.Document], targets: Targets) -> No
         if condition == "with paragraphs":
             for level, size, *_, full in rhetra.analyze(gold, raw, "level").rows:
                 targets.note(f"{name} Full, raw, {level}", full, f"{size} gold nodes")
+            by_genre = (rhetra.analyze(gold, trees, "genre").rows for trees in (raw, given))
+            for (genre, *_, full), (*_, given_full) in zip(*by_genre, strict=True):
+                targets.note(f"{name} Full, raw, {genre}", full, f"gold EDUs: {given_full:.1f}")
     trivial = rhetra.evaluate(gold, rhetra.baseline(gold))
     targets.note("GUM baseline: right-branching, gold EDUs", trivial.full.f1, tree_scores(trivial))
     sentences = [rhetra.Document(id=d.id, text=d.text, edus=d.sentences) for d in gold]
@@ -68,16 +94,15 @@ def score_gum(model: Model, gold: list[rhetra.Document], targets: Targets) -> No
     )
 
 
-def score_edtc(model: Model, gold: list[rhetra.Document], name: str, targets: Targets) -> None:
+def score_edtc(
+    model: Model, gold: list[rhetra.Document], name: str, wanted: Wanted, targets: Targets
+) -> None:
     ours = rhetra.evaluate(gold, [analyse(model, d, d.text, sentences=d.sentences) for d in gold])
     trivial = rhetra.evaluate(gold, rhetra.baseline(gold))
-    for measure, target in (("link", 70), ("chain", 28)):
+    for measure, target in zip(("link", "chain"), wanted.get(name, [None] * 2), strict=True):
         score = getattr(ours, measure)
         note = f"{interval(score)}; next sentence: {getattr(trivial, measure).f1:.1f}"
-        if name == "EDTC":
-            targets.at_least(f"{name}: {measure} F1", score.f1, target, note)
-        else:
-            targets.note(f"{name}: {measure} F1", score.f1, note)
+        targets.at_least(f"{name}: {measure} F1", score.f1, target, note)
 
 
 def main() -> None:
@@ -85,17 +110,15 @@ def main() -> None:
     arguments.add_argument("gum", type=Path)
     arguments.add_argument("edtc", type=Path)
     arguments.add_argument("--split", default="test", help="the targets are for test")
-    arguments.add_argument("--model", default="default")
+    arguments.add_argument("--model", default="default", help="or fast, or a folder")
     options = arguments.parse_args()
     warnings.simplefilter("ignore", rhetra.RhetraWarning)
-    # The parser's own pipeline; remembering only spares encoding one text twice.
-    model = open_model(locate(options.model, None))
-    model = replace(model, network=RememberingNetwork(model.network))
-    targets = Targets()
-    score_gum(model, rhetra.read(options.gum, split=options.split), targets)
-    score_edtc(model, rhetra.read(options.edtc, split=options.split), "EDTC", targets)
+    model, targets = remembering(options.model), Targets()
+    wanted = TARGETS.get(options.model, {}) if options.split == "test" else {}
+    score_gum(model, rhetra.read(options.gum, split=options.split), wanted, targets)
+    score_edtc(model, rhetra.read(options.edtc, split=options.split), "EDTC", wanted, targets)
     for revision in options.edtc.glob(f"{options.split}_v2*.tsv"):
-        score_edtc(model, rhetra.read(revision), "EDTC, revised", targets)
+        score_edtc(model, rhetra.read(revision), "EDTC, revised", wanted, targets)
     targets.finish()
 
 

@@ -1,48 +1,49 @@
-"""Words a second beside Dipo with roberta-base, on every fifth document of GUM test.
+"""Words a second beside Dipo, on every fifth document of GUM test.
 
-Rhetra starts from raw text and also finds topic links. Dipo gets gold EDUs and has untrained
-heads, which take the same steps as trained ones. The two take turns, document by document, so
-that a busy machine slows both alike.
+Rhetra starts from raw text and also finds topic links. Dipo gets gold EDUs. All take turns,
+document by document, so that a busy machine slows them alike.
 """
 
 import argparse
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
-import torch
-from dipo.rst.data.reader import read_rst_file
-from dipo.rst.parsers.dmrst.configuration_dmrst import DMRSTConfig
-from dipo.rst.parsers.dmrst.modeling_dmrst import DMRSTParser
+from peers import load_dipo
 from targets import Targets
 
 import rhetra
 from rhetra.inference.model_folder import BUNDLED
-from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER, Graph
-from rhetra.relations import GUM_GLOSSES, GUM_MULTINUCLEAR
+
+TARGETS = (
+    ("default", "Dipo, roberta-base", 5),
+    ("default", "Dipo, 400M", 15),
+    ("fast", "Dipo, 400M", 50),
+)
 
 
-def seconds(work: Callable[..., object], *arguments: object) -> float:
+def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
-    work(*arguments)
+    work()
     return time.perf_counter() - start
 
 
-def load_dipo() -> DMRSTParser:
-    relations = [[name, "multinuc" if name in GUM_MULTINUCLEAR else "rst"] for name in GUM_GLOSSES]
-    settings = {"train_dir": "", "dev_dir": "", "model_name": "FacebookAI/roberta-base"}
-    return DMRSTParser(DMRSTConfig.from_dict({**settings, "relation_types": relations})).eval()
+def words_a_second(gum: Path, peers: Iterable[str]) -> dict[str, float]:
+    """Of the bundled models and of the peers."""
+    documents = rhetra.read(gum, split="test")[::5]
+    warm_up = rhetra.read(gum, split="dev")[0]
+    systems = {name: partial(parsing_call, rhetra.load(name)) for name in BUNDLED}
+    systems |= {name: load_dipo(name, gum) for name in peers}
+    turns = [[seconds(call(d)) for call in systems.values()] for d in [warm_up, *documents]]
+    words = sum(len(document.text.split()) for document in documents)
+    return dict(zip(systems, (words / np.sum(turns[1:], axis=0)).tolist(), strict=True))
 
 
-def int8_gain() -> float:
-    """How much faster this processor runs the encoder in int8 than in floats."""
-    window = {"ids": np.arange(1000, 1224)}
-    graphs = [Graph(BUNDLED["default"] / name) for name in (ENCODER, FLOAT_ENCODER)]
-    integers, floats = np.min([[seconds(graph, window) for graph in graphs] for _ in range(5)], 0)
-    return floats / integers
+def parsing_call(parser: rhetra.Parser, document: rhetra.Document) -> Callable[[], object]:
+    return partial(parser, document.text)
 
 
 def main() -> None:
@@ -50,18 +51,12 @@ def main() -> None:
     arguments.add_argument("gum", type=Path)
     gum = arguments.parse_args().gum
     warnings.simplefilter("ignore")
-    documents = rhetra.read(gum, split="test")[::5]
-    trees = [read_rst_file(str(gum / "rst" / "rstweb" / f"{d.id}.rs4")) for d in documents]
-    ours, theirs = rhetra.load(), torch.inference_mode()(load_dipo().predict)
-    pairs = [(document.text, tree) for document, tree in zip(documents, trees, strict=True)]
-    turns = [(seconds(ours, text), seconds(theirs, tree)) for text, tree in [pairs[0], *pairs]]
-    words = sum(len(document.text.split()) for document in documents)
-    our_rate, their_rate = words / np.sum(turns[1:], axis=0)  # the first turn warms both up
+    rates = words_a_second(gum, dict.fromkeys(peer for _, peer, _ in TARGETS))
     targets = Targets()
-    targets.note("Rhetra, words a second", our_rate, f"ONNX Runtime {onnxruntime.__version__}")
-    targets.note("Dipo, words a second", their_rate, f"torch {torch.__version__}")
-    targets.at_least("Rhetra against Dipo, times", our_rate / their_rate, 5)
-    targets.note("This processor's int8 against its floats, times", int8_gain())
+    for name, rate in rates.items():
+        targets.note(f"{name}: words a second", rate)
+    for ours, peer, times in TARGETS:
+        targets.at_least(f"{ours} against {peer}: times", rates[ours] / rates[peer], times)
     targets.finish()
 
 

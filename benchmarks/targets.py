@@ -7,8 +7,11 @@ class Targets:
     def __init__(self) -> None:
         self._missed = 0
 
-    def at_least(self, name: str, value: float, target: float, note: str = "") -> None:
-        self._show(name, value, f"at least {target:g}", value >= target, note)
+    def at_least(self, name: str, value: float, target: float | None, note: str = "") -> None:
+        if target is None:
+            self.note(name, value, note)
+        else:
+            self._show(name, value, f"at least {target:g}", value >= target, note)
 
     def at_most(self, name: str, value: float, target: float, note: str = "") -> None:
         self._show(name, value, f"at most {target:g}", value <= target, note)
