@@ -25,6 +25,14 @@ BUDGETS = {
         "head_rate": 1e-3,
     },
 }
+BERT_BASE = {
+    "encoder": "google-bert/bert-base-uncased",
+    "epochs": 2,
+    "encoder_dropout": 0,
+    "feed_forward_width": 512,
+    "encoder_rate": 1e-4,
+    "head_rate": 3e-4,
+}
 FEATURES = {
     "vanilla": {"syntax_vectors": False, "penalty": "none"},
     "+syntax": {"penalty": "none"},
@@ -81,9 +89,20 @@ def print_tables(kind: str, gum: Path, runs: Runs, models: dict[str, Path]) -> N
     print_table("By length, on test", f"{sizes} | Static S / N / R / F | Dynamic", rows)
 
 
+def print_bert_base(gum: Path, runs: Runs) -> None:
+    keys = SHORT | BUDGETS["transformer"] | variants("transformer")["+penalty"] | BERT_BASE
+    model = runs.model("bert-base", "koto-transformer", gum, **keys)
+    test = rhetra.read(gum, split="test")
+    trees = with_gold_units(model, test, "test")
+    original, rst = (rhetra.evaluate(test, trees, metric=m) for m in ("original", "rst"))
+    row = [tree_scores(original), with_interval(original.full), tree_scores(rst)]
+    columns = "Original S / N / R / F | Full (95%) | RST-Parseval | Seconds an epoch"
+    print_table("bert-base, on test", columns, [[*row, round(runs.seconds_an_epoch(model))]])
+
+
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("kind", choices=["syntax", *BUDGETS])
+    arguments.add_argument("kind", choices=["syntax", *BUDGETS, "bert-base"])
     arguments.add_argument("gum", type=Path)
     arguments.add_argument("vectors", type=Path, help="word vectors in GloVe's format")
     arguments.add_argument("runs", type=Path, help="a folder for the runs and their models")
@@ -91,6 +110,9 @@ def main() -> None:
     options = arguments.parse_args()
     warnings.simplefilter("ignore", rhetra.RhetraWarning)
     kind, gum, runs = options.kind, options.gum, Runs(options.runs)
+    if kind == "bert-base":
+        print_bert_base(gum, runs)
+        return
     syntax = runs.model("syntax", "syntax", gum, vectors=options.vectors, epochs=6)
     if kind == "syntax":
         command("eval", gum, "--split", "test", "--model", syntax)
