@@ -25,7 +25,7 @@ def load(
     max_length: int = MAX_LENGTH,
     revision: str | None = None,
 ) -> Parser:
-    """Open the bundled English model, a model folder, or a Hugging Face Hub id.
+    """Open a bundled English model ("default" or "fast"), a folder, or a Hugging Face Hub id.
 
     `threads` defaults to all cores. `device` is "cpu", "cuda" or "cuda:N". `max_length` is the
     most characters that a text may have. `revision` picks a hub model's branch, tag or commit.

@@ -30,6 +30,16 @@ def test_offsets_are_exact_units_cover_and_the_tree_is_whole(tiny_parser, text, 
     assert rhetra.from_dict(rhetra.to_dict(document)) == document
 
 
+@pytest.fixture(scope="module")
+def fast_parser():
+    return rhetra.load("fast")
+
+
+@given(any_text)
+def test_so_too_with_a_tokenizer_that_drops_and_changes_characters(fast_parser, text):
+    assert_sound(fast_parser(text), text)
+
+
 @given(any_text, st.data())
 def test_the_callers_units_are_kept_wherever_they_fall(tiny_parser, text, data):
     layers = {}

@@ -1,4 +1,4 @@
-"""The model in the box. Kernels differ between processors, so no whole tree is pinned."""
+"""The models in the box. Kernels differ between processors, so no whole tree is pinned."""
 
 import textwrap
 
@@ -9,6 +9,16 @@ import rhetra
 from rhetra.cli.demo import DEMO_TEXT
 from rhetra.inference.model_folder import BUNDLED, read_manifest
 from rhetra.relations import GUM_GLOSSES
+
+
+@pytest.fixture(scope="module", params=BUNDLED)
+def name(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def parser(name):
+    return rhetra.load(name)
 
 
 def parse_case(parser, name):
@@ -32,10 +42,9 @@ def analysis(document):
     )
 
 
-def test_it_knows_gums_32_relations():
-    assert {name for _, name in read_manifest(BUNDLED["default"]).settings["labels"]} == set(
-        GUM_GLOSSES
-    )
+def test_it_knows_gums_32_relations(name):
+    labels = read_manifest(BUNDLED[name]).settings["labels"]
+    assert {relation for _, relation in labels} == set(GUM_GLOSSES)
 
 
 @pytest.mark.parametrize(
@@ -117,11 +126,11 @@ def test_the_analysis_does_not_depend_on_how_lines_end_or_wrap(parser):
     assert analysis(parser(forms[3]))[1:] == expected[1:]
 
 
-def test_the_analysis_does_not_depend_on_the_batch_or_the_threads(parser):
+def test_the_analysis_does_not_depend_on_the_batch_or_the_threads(parser, name):
     batch = ["It rained.", STORY, STORY * 4]
     alone = [parser(text) for text in batch]
     assert list(parser.pipe(batch)) == alone
-    assert rhetra.load(threads=1)(STORY) == alone[1]
+    assert rhetra.load(name, threads=1)(STORY) == alone[1]
 
 
 def test_another_language_is_parsed_with_a_warning(parser):

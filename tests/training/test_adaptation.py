@@ -1,4 +1,4 @@
-"""Starting from the bundled model."""
+"""Starting from a bundled model."""
 
 import numpy as np
 import pytest
@@ -15,12 +15,13 @@ from rhetra.training.run_folder import start_run
 TEXT = "The pump failed because it was old. We fixed the pump, and it works. The gate is next."
 
 
-def test_its_heads_come_back_from_onnx_as_they_were(tmp_path):
+@pytest.mark.parametrize("name", BUNDLED)
+def test_its_heads_come_back_from_onnx_as_they_were(tmp_path, name):
     data = Data(tiny.link_corpus(1, 0), tiny.link_corpus(1, 1))
-    learner = start_run(tmp_path, load_recipe("default", ["start_from=default"]), data).learner
+    learner = start_run(tmp_path, load_recipe("default", [f"start_from={name}"]), data).learner
     assert [stage.name for stage in learner.stages] == ["links"]
     learner.lesson(learner.stages[0])
-    ours, theirs = (Analysis(m, TEXT) for m in (learner.model, open_model(BUNDLED["default"])))
+    ours, theirs = (Analysis(m, TEXT) for m in (learner.model, open_model(BUNDLED[name])))
     assert ours.units() == theirs.units()
     np.testing.assert_allclose(ours.splits, theirs.splits, atol=0.01)
     np.testing.assert_allclose(ours.link_chances(), theirs.link_chances(), atol=0.01)

@@ -67,8 +67,8 @@ def test_they_give_the_same_documents(trained, exported):
     assert report.segmentation.f1 == report.full.f1 == 100
 
 
-def test_the_gpus_graph_has_only_standard_operators_and_matches_the_cpus():
-    folder = BUNDLED["default"]
+@pytest.mark.parametrize("folder", BUNDLED.values(), ids=BUNDLED)
+def test_the_gpus_graph_has_only_standard_operators_and_matches_the_cpus(folder):
     nodes = onnx.load(folder / FLOAT_ENCODER, load_external_data=False).graph.node
     assert not [node.op_type for node in nodes if node.domain or "Quantize" in node.op_type]
     ids = open_model(folder).tokenizer.encode(" It rained, so we left before dark.").ids

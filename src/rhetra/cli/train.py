@@ -13,7 +13,7 @@ from rhetra.extras import require_extra
 if TYPE_CHECKING:
     from rhetra.training.loop import Step
 
-_RECIPES = "default, koto-lstm, koto-transformer, syntax, edtc-bilinear, or a TOML file."
+_RECIPES = "default, fast, koto-lstm, koto-transformer, syntax, edtc-bilinear, or a TOML file."
 _CORPUS = "A file, folder or corpus; may repeat. A corpus that has splits gives its own."
 
 
@@ -28,7 +28,7 @@ def train(
     ] = None,
     start_from: Annotated[
         str | None,
-        typer.Option("--from", help="A model to adapt: `default` is the bundled one."),
+        typer.Option("--from", help="A model to adapt: default, fast, or a folder."),
     ] = None,
     syntax: Annotated[
         str | None, typer.Option(help="An exported `syntax` model, for Koto et al.'s recipes.")

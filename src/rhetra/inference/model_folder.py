@@ -18,13 +18,13 @@ from rhetra.inference.windows import SpecialTokens
 MANIFEST = "manifest.json"
 TOKENIZER = "tokenizer.json"
 CARD = "README.md"
-BUNDLED = {"default": Path(__file__).parents[1] / "models" / "default"}
+BUNDLED = {name: Path(__file__).parents[1] / "models" / name for name in ("default", "fast")}
 SHARED = "shared-encoder"
 ON_TORCH = ("koto-lstm", "koto-transformer", "edtc-bilinear", "syntax")
 
 _FORMAT, _VERSION = "rhetra-model", 1
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-_REMEDY = "copy or download the model again (for the bundled one, reinstall Rhetra)"
+_REMEDY = "copy or download the model again (for a bundled one, reinstall Rhetra)"
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,7 @@ def describe(documents: Sequence[Document]) -> dict[str, int]:
         "EDUs": sum(len(document.edus or ()) for document in documents),
         "documents with links": sum(document.links is not None for document in documents),
         "links": sum(len(document.links or ()) for document in documents),
+        "plain texts": sum(not document.edus and document.links is None for document in documents),
     }
 
 
