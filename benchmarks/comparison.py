@@ -61,7 +61,7 @@ def draw(scores: Scores, rates: dict[str, float], path: Path) -> None:
     axes.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
     axes.margins(0.12, 0.18)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="lower left", frameon=False)
+    axes.legend(loc="lower right", frameon=False)
     figure.savefig(path, dpi=150)
 
 

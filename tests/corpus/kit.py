@@ -51,6 +51,8 @@ def is_gone(process):
 def started(*arguments, **options):
     """`rhetra parse` in a process group of its own, as a terminal would start it."""
     command = [sys.executable, "-m", "rhetra", "parse", *map(str, arguments)]
+    # A test run in a shell's background ignores Ctrl-C, and the command would inherit that.
+    options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     with psutil.Popen(
         command, stderr=subprocess.PIPE, text=True, start_new_session=True, **options
     ) as process:
