@@ -18,7 +18,7 @@ MaxLength = Annotated[int, typer.Option(min=1, help="The most characters in a te
 Model = Annotated[
     str | None,
     typer.Option(
-        "--model", "-m", help="default, fast, a model folder or a hub id.", show_default="default"
+        "--model", "-m", help="A model folder, a hub id, or `fast`.", show_default="the bundled one"
     ),
 ]
 Jobs = Annotated[
