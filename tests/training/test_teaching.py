@@ -1,5 +1,6 @@
 """A student of another model, with another tokenizer."""
 
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -94,3 +95,12 @@ def test_a_missing_or_unfit_teacher_stops_the_run(recipe, tmp_path, teacher, mes
     data = Data(tiny.treebank(3, 0), tiny.treebank(1, 1))
     with pytest.raises(rhetra.InputError, match=message):
         start_run(tmp_path / "run", replace(recipe, teacher=teacher), data)
+
+
+def test_a_plain_text_of_one_edu_has_nothing_to_teach_a_tree_head(recipe, tmp_path):
+    stage, word = replace(recipe.stages[0], parts=["trees"]), rhetra.Document(text="We")
+    data = Data([one_document_with_every_label(), word], tiny.treebank(1, 1))
+    run = start_run(tmp_path, replace(recipe, stages=[stage]), data)
+    assert run.learner.lesson(stage).objective.loss(word, 0, random.Random(0)) == 0
+    run.train(stage)
+    assert run.unfinished() == []

@@ -48,8 +48,8 @@ class StructureObjective:
 
     def loss(self, document: Document, progress: float, rng: random.Random) -> Tensor:
         """Summed over the document and divided by its EDUs."""
-        opinions = None
-        if self.teacher is not None and not document.edus:
+        is_taught, opinions = not document.edus, None
+        if is_taught and self.teacher is not None:
             document, opinions = self.teacher.parse(document.text)
         settings, edus = self.model.settings, document.edus or ()
         mode = "none" if rng.random() < self.stage.without_paragraphs else "auto"
@@ -57,24 +57,19 @@ class StructureObjective:
         tokens = tokenize(
             self.model.tokenizer, document.text, blocks, settings.special_tokens.unknown
         )
-        windows = list(plan_windows(tokens, settings.window, settings.special_tokens))
-        encoded = self.network.all_vectors([window.ids for window in windows])
-        outputs = list(
-            zip(encoded, (self.network.tensor(w.positions) for w in windows), strict=True)
-        )
-        vectors = torch.cat([vectors[own] for vectors, own in outputs])
+        vectors, logits = self._read(tokens)
         imitates = self.stage.imitation > 0 and vectors.requires_grad
         taught = None
-        if self.teacher is not None and (imitates or (opinions and self.learns_units)):
+        if self.teacher is not None and (imitates or (is_taught and self.learns_units)):
             taught = self.teacher.token_targets(document, tokens)
-        losses = []
+        # A plain text may turn out to be one EDU, with nothing to teach a tree head.
+        losses = [vectors.new_zeros((), requires_grad=True)]
         if imitates and taught is not None:
             imitated = self.network.imitator(vectors[taught.tokens])
             distance = functional.mse_loss(imitated, taught.vectors.to(vectors.device))
             losses.append(self.stage.imitation * len(edus) * distance)
-        if self.learns_units:
-            logits = torch.cat([self.network.units(vectors)[own] for vectors, own in outputs])
-            unit_loss = self._unit_loss(document, tokens, logits, taught if opinions else None)
+        if logits is not None:
+            unit_loss = self._unit_loss(document, tokens, logits, taught if is_taught else None)
             losses.append(_UNIT_WEIGHT * unit_loss)
         if document.tree is not None and len(edus) > 1 and self.heads:
             pooled = _pool(vectors, self.network.tensor(tokens.ranges(edus)))
@@ -100,6 +95,20 @@ class StructureObjective:
             for gold, analysis in zip(documents, analyses, strict=True)
         ]
         return f1_scores(evaluate(documents, predicted), "segmentation", "span", "full")
+
+    def _read(self, tokens: Tokens) -> tuple[Tensor, Tensor | None]:
+        """Each token's vector, and its unit logits if units are being learned."""
+        settings = self.model.settings
+        windows = list(plan_windows(tokens, settings.window, settings.special_tokens))
+        encoded = self.network.all_vectors([window.ids for window in windows])
+        places = (self.network.tensor(window.positions) for window in windows)
+        outputs = list(zip(encoded, places, strict=True))
+        vectors = torch.cat([of_window[own] for of_window, own in outputs])
+        if not self.learns_units:
+            return vectors, None
+        return vectors, torch.cat(
+            [self.network.units(of_window)[own] for of_window, own in outputs]
+        )
 
     def _unit_loss(
         self, document: Document, tokens: Tokens, logits: Tensor, taught: TokenTargets | None

@@ -49,10 +49,11 @@ class Teacher:
     def link_logits(self, sentences: Floats, cohesion: Floats) -> Floats:
         return self._exported.link_logits(sentences, cohesion)
 
-    def parse(self, text: str) -> tuple[Document, TreeScorer]:
+    def parse(self, text: str) -> tuple[Document, TreeScorer | None]:
         """Its units and tree, and the scores that the tree was chosen by."""
         analysis = Analysis(self.model, text)
-        return replace(analysis.units(), tree=analysis.tree()), analysis.tree_scorer()
+        document = replace(analysis.units(), tree=analysis.tree())
+        return document, None if document.tree is None else analysis.tree_scorer()
 
     def token_targets(self, document: Document, student: Tokens) -> TokenTargets:
         """It reads the paragraph breaks even where the student is shown none."""
