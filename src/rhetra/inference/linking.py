@@ -69,20 +69,18 @@ def likeliest_links(chances: Floats) -> tuple[Link, ...]:
 def _shared_words(bags: Sequence[dict[str, float]], names: set[str]) -> Floats:
     """[sentences, REACH, 3]: by the words' weights, by the number of names, and of all words."""
     holders: dict[str, deque[tuple[int, float]]] = defaultdict(deque)
-    shared: list[tuple[int, float, bool]] = []
+    weights, name_counts, counts = ([0.0] * (len(bags) * REACH) for _ in range(3))
     for target, bag in enumerate(bags):
         for stem, weight in bag.items():
             earlier = holders[stem]
             while earlier and target - earlier[0][0] > REACH:
                 earlier.popleft()
             for source, other in earlier:
-                shared.append((source * REACH + target - source - 1, weight * other, stem in names))
+                pair = source * REACH + target - source - 1
+                weights[pair] += weight * other
+                name_counts[pair] += stem in names
+                counts[pair] += 1
             earlier.append((target, weight))
-    places, products, are_names = np.array(shared).reshape(-1, 3).T
-    weights, name_counts, counts = (
-        np.bincount(places.astype(np.int64), values, minlength=len(bags) * REACH)
-        for values in (products, are_names, None)
-    )
     measures = [np.sqrt(weights), np.log1p(name_counts) / 2, np.log1p(counts) / 2]
     return np.stack(measures, axis=1).reshape(-1, REACH, 3).astype(np.float32)
 

@@ -88,8 +88,10 @@ def _grow_forest(
     while queue:
         minus_length, first = heapq.heappop(queue)
         stop = first - minus_length
-        if (first, stop) not in scored:  # one call to the network serves every span that waits
-            new = [span for span in waiting if span not in scored]
+        if stop - first == 2:
+            scored[first, stop] = [(first + 1, 1.0)]
+        elif (first, stop) not in scored:  # one call to the network serves every span that waits
+            new = [span for span in waiting if span not in scored and span[1] - span[0] > 2]
             scored.update(zip(new, _likely_cuts(scorer, new, temperature, least_mass), strict=True))
         span_mass, (best, *others) = waiting.pop((first, stop)), scored.pop((first, stop))
         kept = [best, *(other for other in others if other[1] * span_mass >= least_mass)]

@@ -62,11 +62,15 @@ class Teacher:
         tokens = tokenize(self.model.tokenizer, text, blocks, settings.special_tokens.unknown)
         windows = plan_windows(tokens, settings.window, settings.special_tokens)
         outputs = [(self._vectors(window.ids), window.positions) for window in windows]
-        _, theirs, ours = np.intersect1d(student.offsets, tokens.offsets, return_indices=True)
+        _, in_student, in_teacher = np.intersect1d(
+            student.offsets, tokens.offsets, return_indices=True
+        )
         return TokenTargets(
-            theirs,
-            torch.cat([vectors[own] for vectors, own in outputs])[ours],
-            torch.cat([self._units(vectors)[own] for vectors, own in outputs])[ours].sigmoid(),
+            in_student,
+            torch.cat([vectors[own] for vectors, own in outputs])[in_teacher],
+            torch.cat([self._units(vectors)[own] for vectors, own in outputs])[
+                in_teacher
+            ].sigmoid(),
         )
 
     def _vectors(self, ids: Ints) -> Tensor:
