@@ -12,6 +12,7 @@ import rhetra
 from rhetra.web.server import GRACE_SECONDS, run_server
 
 MINUTES_OF_WORK = (STORY + "\n\n") * 3000
+SHORT_BODY = b'{"text": "It rained."}'
 
 
 def send(server, text):
@@ -19,6 +20,17 @@ def send(server, text):
     connection = http.client.HTTPConnection("127.0.0.1", server.base_url.port, timeout=120)
     headers = {"Content-Type": "application/json"}
     connection.request("POST", "/v1/parse", json.dumps({"text": text}), headers)
+    return connection
+
+
+def announce_short(server):
+    """A request that counts, but cannot be answered until `SHORT_BODY` is sent after it.
+
+    Sent whole, it could pass a long one whose body is still arriving, and be gone uncounted.
+    """
+    connection = http.client.HTTPConnection("127.0.0.1", server.base_url.port, timeout=120)
+    headers = {"Content-Type": "application/json", "Content-Length": str(len(SHORT_BODY))}
+    connection.request("POST", "/v1/parse", headers=headers)
     return connection
 
 
@@ -42,7 +54,7 @@ def test_a_full_server_sheds_and_stays_healthy_and_recovers_when_clients_leave(s
     server = serve("--jobs", 1, "--queue", 2)
     running = send(server, MINUTES_OF_WORK)
     server.wait_for_requests(1)
-    leaving, staying = send(server, MINUTES_OF_WORK), send(server, "It rained.")
+    leaving, staying = send(server, MINUTES_OF_WORK), announce_short(server)
     server.wait_for_requests(3)
 
     shed = server.post("/v1/parse", json={"text": MINUTES_OF_WORK})
@@ -50,6 +62,7 @@ def test_a_full_server_sheds_and_stays_healthy_and_recovers_when_clients_leave(s
     health = {"status": "ok", "version": rhetra.__version__, "requests": 3, "capacity": 3}
     assert server.get("/health").json() == health
 
+    staying.send(SHORT_BODY)
     leaving.close()
     running.close()
     assert json.load(staying.getresponse())["text"] == "It rained."
@@ -59,15 +72,11 @@ def test_a_full_server_sheds_and_stays_healthy_and_recovers_when_clients_leave(s
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_stopping_finishes_what_it_can_and_tells_the_other_clients(serve, stop):
     server = serve("--jobs", 2)
-    long = send(server, MINUTES_OF_WORK)
-    short = http.client.HTTPConnection("127.0.0.1", server.base_url.port)
-    body = b'{"text": "It rained."}'
-    headers = {"Content-Type": "application/json", "Content-Length": str(len(body))}
-    short.request("POST", "/v1/parse", headers=headers)
+    long, short = send(server, MINUTES_OF_WORK), announce_short(server)
     server.wait_for_requests(2)
 
     server.process.send_signal(stop)
-    short.send(body)
+    short.send(SHORT_BODY)
     assert short.getresponse().status == 200
     if stop == signal.SIGINT:  # twice means at once
         server.process.send_signal(stop)
