@@ -69,7 +69,10 @@ def read_tokens(
         return chances, boundaries, starts + window.first, pieces
 
     windows = list(plan_windows(tokens, model.settings.window, model.settings.special_tokens))
-    chances, boundaries, starts, pieces = zip(*window_map(read, windows), strict=True)
+    # With the longest first, the threads finish together.
+    queue = sorted(windows, key=lambda window: -len(window.ids))
+    results = dict(zip((w.first for w in queue), window_map(read, queue), strict=True))
+    chances, boundaries, starts, pieces = zip(*(results[w.first] for w in windows), strict=True)
     return Reading(
         tokens,
         np.concatenate(chances),

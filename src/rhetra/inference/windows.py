@@ -42,20 +42,23 @@ def plan_windows(tokens: Tokens, size: int, special: SpecialTokens) -> Iterator[
     """Windows of about `size` tokens, cut at paragraph or sentence ends where there are any."""
     # A paragraph break takes a place in the window too.
     cost = np.concatenate([[0], np.cumsum(1 + (tokens.allowed == Boundary.PARAGRAPH))])
-    first = 0
+    # An odd window would leave a core idle. The plan is the same on any number of cores, so that
+    # the results are too.
+    needed = math.ceil(cost[-1] / size - _SLACK / 2)
+    planned = needed + needed % 2 if needed > 1 else 1
+    longest, first = size * (1 + _SLACK), 0
     while first < len(tokens):
-        left = cost[-1] - cost[first]
-        stop = len(tokens)
-        if left > size * (1 + _SLACK / 2):
-            ideal = left / math.ceil(left / size)
-            low, high = np.searchsorted(
-                cost, cost[first] + ideal * np.array([1 - _SLACK, 1 + _SLACK])
-            )
+        left, stop = cost[-1] - cost[first], len(tokens)
+        planned = max(planned, math.ceil(left / longest))
+        if planned > 1 and stop - first > 1:
+            ideal = left / planned
+            bounds = np.array([ideal * (1 - _SLACK), min(ideal * (1 + _SLACK), longest)])
+            low, high = np.searchsorted(cost, cost[first] + bounds)
             cuts = np.arange(max(low, first + 1), min(high + 1, len(tokens)))
             distance = np.abs(cost[cuts] - cost[first] - ideal) / ideal
             stop = int(cuts[np.argmax(_WORTH[tokens.guessed[cuts]] - distance)])
         yield _window(tokens, first, stop, special)
-        first = stop
+        first, planned = stop, planned - 1
 
 
 def _window(tokens: Tokens, first: int, stop: int, special: SpecialTokens) -> Window:
