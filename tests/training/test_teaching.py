@@ -7,9 +7,14 @@ import numpy as np
 import pytest
 import tiny
 import torch
+from support import STORY
 
 import rhetra
+from rhetra.inference.analysis import Analysis
+from rhetra.inference.arrays import ensemble_softmax
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER, Graph
+from rhetra.inference.tokens import tokenize
+from rhetra.text.layout import find_blocks
 from rhetra.training.export import export
 from rhetra.training.objectives import Data
 from rhetra.training.pretrained import load_tokenizer
@@ -17,6 +22,7 @@ from rhetra.training.recipe_files import load_recipe
 from rhetra.training.run_folder import start_run
 from rhetra.training.shared.casing import with_capitals
 from rhetra.training.shared.packed_embedding import PackedEmbedding
+from rhetra.training.shared.teacher import Panel, Teacher
 
 
 @pytest.fixture(scope="module")
@@ -88,13 +94,50 @@ def test_packed_embeddings_stay_near_their_values_and_keep_outliers():
     assert errors[7] < 0.001
 
 
+@pytest.fixture(scope="module")
+def teachers(tmp_path_factory):
+    """With different tokenizers, and different numbers of tree heads."""
+    return [Teacher(name, tmp_path_factory.mktemp("cache")) for name in ("default", "fast")]
+
+
+def test_two_teachers_have_one_vote_each_on_a_tree(teachers):
+    document, together = Panel(teachers).parse(STORY)
+    given = {"sentences": document.sentences, "edus": document.edus}
+    alone = [Analysis(teacher.model, STORY, **given).tree_scorer() for teacher in teachers]
+    cuts = np.array([(0, cut, len(document.edus)) for cut in range(1, len(document.edus))])
+    for scores in ("splits", "labels"):
+        both, first, second = (
+            ensemble_softmax(getattr(s, scores)(cuts)) for s in (together, *alone)
+        )
+        assert np.abs(first - second).max() > 0.01
+        np.testing.assert_allclose(both, (first + second) / 2, atol=1e-5)
+
+
+def test_two_teachers_have_one_vote_each_on_a_token_that_both_have(teachers):
+    document = Panel(teachers).parse(f"{STORY} Unsurprisingly, Zbigniew overslept.")[0]
+    model, blocks = teachers[0].model, find_blocks(document.text)
+    tokens = tokenize(model.tokenizer, document.text, blocks, model.settings.special_tokens.unknown)
+    first, second = (teacher.token_targets(document, tokens) for teacher in teachers)
+    expected = first.unit_chances.clone()
+    expected[second.tokens] = (expected[second.tokens] + second.unit_chances) / 2
+    assert len(second.tokens) < len(first.tokens) == len(tokens)
+    torch.testing.assert_close(
+        Panel(teachers).token_targets(document, tokens).unit_chances, expected
+    )
+
+
 @pytest.mark.parametrize(
-    ("teacher", "message"), [("", "give --set teacher=MODEL"), ("default", "has other labels")]
+    ("keys", "message"),
+    [
+        ({"teacher": ""}, "give --set teacher=MODEL"),
+        ({"teacher": "default"}, "'default' has other labels .* --set teacher=MODEL"),
+        ({"second_teacher": "fast"}, "'fast' has other labels .* --set second_teacher=MODEL"),
+    ],
 )
-def test_a_missing_or_unfit_teacher_stops_the_run(recipe, tmp_path, teacher, message):
-    data = Data(tiny.treebank(3, 0), tiny.treebank(1, 1))
+def test_a_missing_or_unfit_teacher_stops_the_run(recipe, tmp_path, keys, message):
+    data = Data([one_document_with_every_label()], tiny.treebank(1, 1))
     with pytest.raises(rhetra.InputError, match=message):
-        start_run(tmp_path / "run", replace(recipe, teacher=teacher), data)
+        start_run(tmp_path / "run", replace(recipe, **keys), data)
 
 
 def test_a_plain_text_of_one_edu_has_nothing_to_teach_a_tree_head(recipe, tmp_path):

@@ -55,6 +55,7 @@ class SharedRecipe(Recipe):
     start_from: str = ""
     adaptation_rate: float = 0.3
     teacher: str = ""
+    second_teacher: str = ""
     capitals: bool = False
     packed_embeddings: bool = False
 
@@ -119,7 +120,7 @@ class SyntaxRecipe(Recipe, WordSettings):
     label_width: int = 100
 
 
-PATH_KEYS = ("encoder", "vectors", "syntax", "start_from", "teacher")
+PATH_KEYS = ("encoder", "vectors", "syntax", "start_from", "teacher", "second_teacher")
 """Each may name a file or a folder."""
 
 ARCHITECTURES: dict[str, type[Recipe]] = {

@@ -26,7 +26,7 @@ from rhetra.training.shared.network import TorchNetwork
 from rhetra.training.shared.quantisation import save_encoder, shrink
 from rhetra.training.shared.starting_model import ExportedEncoder
 from rhetra.training.shared.structure_objective import StructureObjective
-from rhetra.training.shared.teacher import Teacher
+from rhetra.training.shared.teacher import Panel, Teacher
 
 _SAMPLES = 24
 
@@ -58,9 +58,9 @@ class SharedLearner:
         self.network = network = TorchNetwork(
             recipe, encoder, len(settings.labels), settings.has_links, folder / "cache"
         )
-        self._teacher = _open_teacher(recipe, settings, folder / "cache")
-        if self._teacher is not None:
-            network.imitator = nn.Linear(encoder.width, self._teacher.width)
+        self._panel = _open_panel(recipe, settings, folder / "cache")
+        if self._panel is not None:
+            network.imitator = nn.Linear(encoder.width, self._panel.width)
         if isinstance(encoder, ExportedEncoder):
             encoder.load_heads(network.units, network.trees, network.links, settings.labels)
         network.to(device).eval()
@@ -168,20 +168,24 @@ class SharedLearner:
             return LinkObjective(self.model, self.network, linkers)
         heads = [head for head in self.network.tree_heads() if head in parts]
         return StructureObjective(
-            self.model, self.network, stage, self.network.units in parts, heads, self._teacher
+            self.model, self.network, stage, self.network.units in parts, heads, self._panel
         )
 
 
-def _open_teacher(recipe: SharedRecipe, student: Settings, cache: Path) -> Teacher | None:
+def _open_panel(recipe: SharedRecipe, student: Settings, cache: Path) -> Panel | None:
     if not any(stage.teacher_labels or stage.imitation for stage in recipe.stages):
         return None
     if not recipe.teacher:
         raise InputError("teacher_labels and imitation need a model; give --set teacher=MODEL.")
-    teacher = Teacher(recipe.teacher, cache)
     is_labelling = any(stage.teacher_labels for stage in recipe.stages)
-    if is_labelling and student.labels != teacher.model.settings.labels:
-        raise InputError(
-            f"The teacher {recipe.teacher!r} has other labels than the training data; train "
-            "`default` on this data first, and give that model with --set teacher=MODEL."
-        )
-    return teacher
+    teachers = []
+    for key, name in (("teacher", recipe.teacher), ("second_teacher", recipe.second_teacher)):
+        if not name:
+            continue
+        teachers.append(Teacher(name, cache))
+        if is_labelling and student.labels != teachers[-1].model.settings.labels:
+            raise InputError(
+                f"The teacher {name!r} has other labels than the training data; train "
+                f"`default` on this data first, and give that model with --set {key}=MODEL."
+            )
+    return Panel(teachers)

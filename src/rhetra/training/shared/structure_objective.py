@@ -1,4 +1,4 @@
-"""Learning units and trees from a treebank, and from a teacher."""
+"""Learning units and trees from a treebank, and from teachers."""
 
 import random
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ from rhetra.training.documents import has_tree
 from rhetra.training.oracle import Oracle
 from rhetra.training.recipe import Stage
 from rhetra.training.shared.network import TorchNetwork
-from rhetra.training.shared.teacher import Teacher, TokenTargets
+from rhetra.training.shared.teacher import Panel, TokenTargets
 from rhetra.training.shared.tree_head import TreeHead
 from rhetra.training.shared.tree_loss import Passage, tree_loss
 
@@ -36,7 +36,7 @@ class StructureObjective:
     stage: Stage
     learns_units: bool
     heads: Sequence[TreeHead]
-    teacher: Teacher | None
+    panel: Panel | None
 
     def examples(self, documents: Sequence[Document]) -> list[Document]:
         return [
@@ -49,8 +49,8 @@ class StructureObjective:
     def loss(self, document: Document, progress: float, rng: random.Random) -> Tensor:
         """Summed over the document and divided by its EDUs."""
         is_taught, opinions = not document.edus, None
-        if is_taught and self.teacher is not None:
-            document, opinions = self.teacher.parse(document.text)
+        if is_taught and self.panel is not None:
+            document, opinions = self.panel.parse(document.text)
         settings, edus = self.model.settings, document.edus or ()
         mode = "none" if rng.random() < self.stage.without_paragraphs else "auto"
         blocks = choose_blocks(document.text, mode, [edus])
@@ -60,8 +60,8 @@ class StructureObjective:
         vectors, logits = self._read(tokens)
         imitates = self.stage.imitation > 0 and vectors.requires_grad
         taught = None
-        if self.teacher is not None and (imitates or (is_taught and self.learns_units)):
-            taught = self.teacher.token_targets(document, tokens)
+        if self.panel is not None and (imitates or (is_taught and self.learns_units)):
+            taught = self.panel.token_targets(document, tokens)
         # A plain text may turn out to be one EDU, with nothing to teach a tree head.
         losses = [vectors.new_zeros((), requires_grad=True)]
         if imitates and taught is not None:
@@ -75,6 +75,8 @@ class StructureObjective:
             pooled = _pool(vectors, self.network.tensor(tokens.ranges(edus)))
             oracle = Oracle(document.tree)
             alpha = self.stage.alpha_at(progress)
+            # However many heads there are, trees and units keep their shares of the encoder.
+            sharers = len(self.heads) if vectors.requires_grad else 1
             for head in self.heads:
                 for first, stop in _passages(document, rng):
                     codes = boundary_codes(
@@ -83,7 +85,8 @@ class StructureObjective:
                     passage = Passage(
                         oracle, first, pooled[first:stop], self.network.tensor(codes), opinions
                     )
-                    losses.append(tree_loss(head, passage, settings.labels, alpha, rng))
+                    loss = tree_loss(head, passage, settings.labels, alpha, rng)
+                    losses.append(loss / sharers)
         return torch.stack(losses).sum() / len(edus)
 
     def score(self, documents: Sequence[Document]) -> dict[str, float]:
