@@ -8,7 +8,7 @@ RUN ?= ../rhetra-run
 DEMO := .venv-demo/bin
 DEV := .venv/bin
 
-.PHONY: demo test lint model fast-model benchmarks
+.PHONY: demo test lint teacher model fast-model benchmarks
 
 demo: .venv-demo/installed
 	@$(DEMO)/rhetra demo
@@ -22,17 +22,23 @@ lint: .venv/installed
 	$(DEV)/mypy
 	$(DEV)/lint-imports
 
-model: .venv/installed
-	$(DEV)/rhetra train default --train "$(GUM)" --train "$(EDTC)" --dev "$(GUM)" --dev "$(EDTC)" \
-		-o "$(RUN)/default" --set "notes=$$(cat src/rhetra/training/recipes/default-notes.txt)"
-	$(DEV)/rhetra export "$(RUN)/default" -o src/rhetra/models/default
+# Both bundled models learn from a third, which is not shipped. `fast` then helps to teach `default`.
+CORPORA = --train "$(GUM)" --train "$(EDTC)" --dev "$(GUM)" --dev "$(EDTC)"
+TEACHING = $(CORPORA) --train "$(RUN)/texts.jsonl" --set "teacher=$(RUN)/teacher"
+RECIPES := src/rhetra/training/recipes
 
-fast-model: .venv/installed
+teacher: .venv/installed
 	$(DEV)/python experiments/teaching_texts.py "$(NLTK_DATA)" "$(GUM)" "$(EDTC)" -o "$(RUN)/texts.jsonl"
-	$(DEV)/rhetra train fast --train "$(GUM)" --train "$(EDTC)" --train "$(RUN)/texts.jsonl" \
-		--dev "$(GUM)" --dev "$(EDTC)" \
-		-o "$(RUN)/fast" --set "notes=$$(cat src/rhetra/training/recipes/fast-notes.txt)"
-	$(DEV)/rhetra export "$(RUN)/fast" -o src/rhetra/models/fast
+	$(DEV)/rhetra train default $(CORPORA) -o "$(RUN)/teacher.run"
+	test -d "$(RUN)/teacher" || $(DEV)/rhetra export "$(RUN)/teacher.run" -o "$(RUN)/teacher"
+
+fast-model: teacher
+	$(DEV)/rhetra train fast $(TEACHING) -o "$(RUN)/fast.run" --set "notes=$$(cat $(RECIPES)/fast-notes.txt)"
+	$(DEV)/rhetra export "$(RUN)/fast.run" -o src/rhetra/models/fast
+
+model: teacher
+	$(DEV)/rhetra train taught $(TEACHING) -o "$(RUN)/taught.run" --set "notes=$$(cat $(RECIPES)/taught-notes.txt)"
+	$(DEV)/rhetra export "$(RUN)/taught.run" -o src/rhetra/models/default
 
 benchmarks: .venv/installed
 	$(DEV)/pip install -q -c constraints.txt -r benchmarks/requirements.txt

@@ -13,7 +13,9 @@ from rhetra.extras import require_extra
 if TYPE_CHECKING:
     from rhetra.training.loop import Step
 
-_RECIPES = "default, fast, koto-lstm, koto-transformer, syntax, edtc-bilinear, or a TOML file."
+_RECIPES = (
+    "default, taught, fast, koto-lstm, koto-transformer, syntax, edtc-bilinear, or a TOML file."
+)
 _CORPUS = "A file, folder or corpus; may repeat. A corpus that has splits gives its own."
 
 

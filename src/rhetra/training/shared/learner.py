@@ -67,8 +67,9 @@ class SharedLearner:
         self.model = Model(tokenizer, network, replace(settings, language=recipe.language))
         self.stages = [stage for stage in recipe.stages if self._parts(stage)]
         network.untrained = {*network.trees, *network.links}
-        if recipe.start_from:
+        if isinstance(encoder, ExportedEncoder):
             network.untrained &= {part for stage in self.stages for part in self._parts(stage)}
+            network.untrained |= encoder.repeats(network.trees, network.links)
 
     def begin(self) -> None:
         self.network.encoder.standardise([*map(self.network.lower_states, self._sample_windows())])

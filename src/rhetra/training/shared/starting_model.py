@@ -69,6 +69,15 @@ class ExportedEncoder(nn.Module):
         for index, head in enumerate(links if self.model.settings.has_links else ()):
             _load(head, self._member(onnx_network.LINKS, index), self.folder)
 
+    def repeats(self, trees: nn.ModuleList, links: nn.ModuleList) -> set[nn.Module]:
+        """The heads that start as copies, and untrained would give a member a second vote."""
+        return {
+            head
+            for file, heads in ((onnx_network.EDUS, trees), (onnx_network.LINKS, links))
+            if (self.folder / file).exists()
+            for head in list(heads)[_size(_weights(self.folder / file, "parts.")) :]
+        }
+
     def save(self, units: nn.Module, target: Path) -> None:
         """Copy the encoder's files, with this unit head in place of its own."""
         new = {_UNIT_HEAD + name: weight.numpy() for name, weight in units.state_dict().items()}
@@ -84,8 +93,12 @@ class ExportedEncoder(nn.Module):
     def _member(self, file: str, index: int) -> dict[str, Tensor]:
         """A larger ensemble than the model's repeats its members."""
         weights = _weights(self.folder / file, "parts.")
-        prefix = f"{index % len({name.partition('.')[0] for name in weights})}."
+        prefix = f"{index % _size(weights)}."
         return {k.removeprefix(prefix): w for k, w in weights.items() if k.startswith(prefix)}
+
+
+def _size(ensemble: dict[str, Tensor]) -> int:
+    return len({name.partition(".")[0] for name in ensemble})
 
 
 def _weights(path: Path, prefix: str) -> dict[str, Tensor]:
