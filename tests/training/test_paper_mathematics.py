@@ -27,16 +27,24 @@ ranges = st.lists(st.tuples(st.integers(0, 9), st.integers(1, 11)), min_size=1, 
 
 
 @pytest.mark.parametrize(
-    ("penalty", "weights"),
-    [("none", (1, 1)), ("length", (1 + 3**0.35, 2)), ("depth", (1 + 2**0.35, 2))],
+    ("form", "penalty", "weights", "divisor"),
+    [
+        ("authors", "none", (1, 1), 6),
+        ("authors", "length", (1 + 4**0.35, 1 + 2**0.35), 6),
+        ("authors", "depth", (1 + 2**0.35, 2), 6),
+        ("printed", "none", (1, 1), 2),
+        ("printed", "length", (1 + 3**0.35, 2), 2),
+        ("balanced", "none", (1, 1), 6),
+        ("balanced", "depth", (1 + 2**0.35, 2), 4 * (1 + 2**0.35) + 2 * 2),
+    ],
 )
-def test_the_split_loss_by_hand(penalty, weights):
-    chances = torch.tensor([0.2, 0.5, 0.1, 0.3, 0.8, 0.4])
+def test_the_split_loss_by_hand(form, penalty, weights, divisor):
+    probabilities = torch.tensor([0.2, 0.5, 0.1, 0.3, 0.8, 0.4])
     whole = -math.log(0.8 * 0.5 * 0.9 * 0.7)  # four EDUs, split after the second
     half = -math.log(0.8 * 0.6)
-    recipe = load_recipe("koto-lstm", [f"penalty={penalty}"])
-    loss = split_loss(chances.logit(), [(0, 2, 4), (0, 1, 2)], recipe)
-    assert loss.item() == pytest.approx((weights[0] * whole + weights[1] * half) / 2)
+    recipe = load_recipe("koto-lstm", [f"penalty={penalty}", f"split_loss={form}"])
+    loss = split_loss(probabilities.logit(), [(0, 2, 4), (0, 1, 2)], recipe)
+    assert loss.item() == pytest.approx((weights[0] * whole + weights[1] * half) / divisor)
 
 
 def small_parser(document, *changes):
@@ -52,7 +60,7 @@ def test_the_whole_loss_of_a_parser_that_knows_nothing():
     model, objective = small_parser(document, "split_weight=1.2", "label_weight=0.6")
     for parameter in model.segmenter.parameters():
         torch.nn.init.zeros_(parameter)
-    splits = ((1 + 2**0.35) * 3 + 2 * 2) * math.log(2) / 2
+    splits = ((1 + 3**0.35) * 3 + (1 + 2**0.35) * 2) * math.log(2) / 5
     loss = objective.loss(document, 0, random.Random(0))
     assert loss.item() == pytest.approx(1.2 * splits + 0.6 * math.log(2))
 
@@ -164,6 +172,16 @@ def test_the_bilinear_scores_by_hand():
     scorer.load_state_dict({name: torch.tensor(weight) for name, weight in weights.items()})
     scores = scorer(torch.tensor([[1.0], [2.0]])).tolist()
     assert scores == [[-math.inf, 3 * 3 * 3, 3 * 3 * 5], [-math.inf, -math.inf, 5 * 3 * 5]]
+
+
+def test_the_bilinear_scorer_can_be_told_distances():
+    scorer = BilinearScorer(width=1, dropout=0, distance=True)
+    for parameter in scorer.parameters():
+        parameter.data.zero_()
+    scorer.by_distance.bias.data = torch.arange(9.0)
+    first, second, *_ = scorer(torch.ones(11, 1)).tolist()
+    assert first == [-math.inf, 1, 2, 3, 4, 5, 6, 7, 8, 8, 8, 0]
+    assert second == [-math.inf, -math.inf, 1, 2, 3, 4, 5, 6, 7, 8, 8, 0]
 
 
 def test_words_are_split_as_in_treebanks():

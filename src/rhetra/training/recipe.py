@@ -87,6 +87,7 @@ class KotoRecipe(Recipe):
     paragraphs: bool = True
     penalty: Literal["length", "depth", "none"] = "length"
     beta: float = 0.35
+    split_loss: Literal["authors", "printed", "balanced"] = "authors"
     split_weight: float = 1.0
     label_weight: float = 1.0
     edu_words: int = 50
@@ -110,7 +111,7 @@ class KotoTransformerRecipe(KotoRecipe, BertSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class BilinearRecipe(Recipe, BertSettings):
-    pass
+    distance: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

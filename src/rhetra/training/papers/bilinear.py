@@ -19,19 +19,29 @@ from rhetra.training.papers.model import Inventory, PaperModel
 from rhetra.training.papers.words import plain_text
 from rhetra.training.recipe import BilinearRecipe, Stage
 
+_FARTHEST = 8  # one link in a hundred of EDTC's training set is longer
+
 
 class BilinearScorer(nn.Module):
-    def __init__(self, width: int, dropout: float) -> None:
+    """With `distance`, which the paper lacks, a score also depends on how far the target is."""
+
+    def __init__(self, width: int, dropout: float, distance: bool = False) -> None:
         super().__init__()
         self.dropout = nn.Dropout(dropout)
         self.source = nn.Linear(width, width)
         self.target = nn.Linear(width, width)
         self.between = nn.Linear(width, width, bias=False)
+        self.by_distance = nn.Linear(width, _FARTHEST + 1) if distance else None
 
     def forward(self, sentences: Tensor) -> Tensor:
         """The paper's s, [sentences, sentences + 1]. The last column is the zero vector's."""
         vectors = functional.pad(self.dropout(sentences), (0, 0, 0, 1))
         scores: Tensor = self.source(vectors[:-1]) @ self.between(self.target(vectors)).T
+        if self.by_distance is not None:
+            places = torch.arange(len(vectors), device=vectors.device)
+            distances = (places - places[:-1, None]).clamp(0, _FARTHEST)
+            distances[:, -1] = 0  # "no link" has no distance
+            scores = scores + self.by_distance(vectors[:-1]).gather(1, distances)
         return scores.masked_fill(torch.ones_like(scores, dtype=torch.bool).tril(), -torch.inf)
 
 
@@ -44,7 +54,7 @@ class BilinearLinker(PaperModel):
     def __init__(self, recipe: BilinearRecipe, inventory: Inventory) -> None:
         super().__init__(recipe, inventory)
         self.encoder = MarkedEncoder(recipe, inventory, alternate=False)
-        self.scorer = BilinearScorer(self.encoder.width, recipe.dropout)
+        self.scorer = BilinearScorer(self.encoder.width, recipe.dropout, recipe.distance)
 
     def forward(self, document: Document) -> Tensor:
         texts = [plain_text(sentence.text) for sentence in document.sentences or ()]
