@@ -15,6 +15,7 @@ from rhetra.tree import Row, inner_rows
 
 ROOT = Path(__file__).parents[1]
 CASES = Path(__file__).with_name("cases")
+RELEASED = Path(__file__).with_name("released")
 CORPORA = ROOT.parent / "shared" / "data"
 needs_corpora = pytest.mark.skipif(
     not CORPORA.is_dir(), reason="the public corpora are not in ../shared/data"
