@@ -8,10 +8,13 @@ RUN ?= ../rhetra-run
 DEMO := .venv-demo/bin
 DEV := .venv/bin
 
-.PHONY: demo test lint teacher model fast-model benchmarks
+.PHONY: demo quick test lint teacher model fast-model benchmarks
 
 demo: .venv-demo/installed
 	@$(DEMO)/rhetra demo
+
+quick: .venv/installed
+	$(DEV)/pytest -q -m "not heavy"
 
 test: lint
 	$(DEV)/pytest

@@ -9,13 +9,13 @@ from pathlib import Path
 from targets import Targets
 
 import rhetra
+from rhetra._helpers.threads import thread_pool, usable_cores
 from rhetra.inference.analysis import Analysis
+from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import locate
 from rhetra.inference.network import Model, RememberingNetwork
-from rhetra.loading import open_model
 from rhetra.metrics.confidence import auroc, calibration_error, judge_nodes
 from rhetra.metrics.report import TREE_SCORES, f1_scores
-from rhetra.threads import thread_pool, usable_cores
 
 CONDITIONS = ("with paragraphs", "no paragraphs")
 # Segmentation, Full from raw text and Full with gold EDUs; link and chain F1.

@@ -18,10 +18,10 @@ from targets import Targets
 
 import rhetra
 from rhetra.inference.analysis import Analysis
+from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import BUNDLED
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER, Graph
 from rhetra.inference.windows import Window
-from rhetra.loading import open_model
 
 
 def stage_seconds(folder: Path, texts: Sequence[str]) -> tuple[Counter[str], int]:

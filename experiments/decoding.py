@@ -11,11 +11,11 @@ from runs import gain, print_table
 import rhetra
 from rhetra.inference.analysis import Analysis
 from rhetra.inference.arrays import Floats, Ints
+from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import locate
 from rhetra.inference.network import Model, TreeScorer
 from rhetra.inference.nodes import merge_chains
 from rhetra.inference.splitting import LEAST_MASS, decode_tree
-from rhetra.loading import open_model
 from rhetra.tree import Row, Tree
 
 

@@ -17,6 +17,15 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+HEAVY_FIXTURES = {"browser", "tiny_inputs"}
+
+
+def pytest_collection_modifyitems(items):
+    """A test that needs a browser or a trained model is heavy, without having to say so."""
+    for item in items:
+        if HEAVY_FIXTURES & set(item.fixturenames):
+            item.add_marker(pytest.mark.heavy)
+
 
 @pytest.fixture(scope="session")
 def parser():

@@ -3,29 +3,32 @@
 The names in `__all__` are public; the modules under `rhetra` are not.
 """
 
-from rhetra.agreement.report import Agreement, agree
-from rhetra.applications.chunks import Chunk, chunk
-from rhetra.applications.summaries import summarize
-from rhetra.bridge import ChainBridge, LinkBridge, bridge_chains, bridge_links
+from rhetra._helpers.version import __version__
+from rhetra._wiring import wire as _wire
+from rhetra.analysis.bridge import ChainBridge, LinkBridge, bridge_chains, bridge_links
+from rhetra.analysis.chunks import Chunk, chunk
+from rhetra.analysis.summaries import summarize
+from rhetra.analysis.transforms import Dependency, dependencies, relabel
+from rhetra.annotation.agreement.report import Agreement, agree
 from rhetra.document import Chain, Document, Link
 from rhetra.errors import Error, FormatError, InputError, ModelError, RhetraWarning
-from rhetra.formats.corpora import read
 from rhetra.formats.joining import add_links
 from rhetra.formats.json_format import from_dict, to_dict
-from rhetra.loading import load
+from rhetra.inference.loading import load
+from rhetra.inference.parser import Parser
+from rhetra.inference.treebanks import add_sentences, analyze, over_sentences, write
+from rhetra.inputs.corpora import read
 from rhetra.metrics.baselines import baseline
 from rhetra.metrics.report import Report, evaluate
 from rhetra.metrics.score import Comparison, Score, compare
-from rhetra.parser import Parser
+from rhetra.metrics.table import Table
 from rhetra.relations import coarse_classes, gloss
 from rhetra.render.drawing import draw
 from rhetra.signals import SecondaryEdge, Signal
 from rhetra.span import Span
-from rhetra.table import Table
-from rhetra.transforms import Dependency, dependencies, relabel
 from rhetra.tree import Node, Tree
-from rhetra.treebanks import add_sentences, analyze, over_sentences, write
-from rhetra.version import __version__
+
+_wire()
 
 __all__ = [
     "Agreement",

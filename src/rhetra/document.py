@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from rhetra._helpers.keywords import chain_keywords
 from rhetra.errors import InputError
-from rhetra.keywords import chain_keywords
 from rhetra.signals import SecondaryEdge, Signal
 from rhetra.span import Span, check_cover
 from rhetra.tree import Tree, is_over
@@ -85,12 +85,6 @@ class Document:
             if (layer := getattr(self, name)) is not None
         ]
         return f"<Document {self.id!r}: {len(self.text)} characters{''.join(sizes)}>"
-
-    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
-        """How a notebook draws it."""
-        from rhetra.render.notebook import notebook_html
-
-        return {"text/plain": repr(self), "text/html": notebook_html(self)}
 
 
 Documents = Document | Iterable[Document]

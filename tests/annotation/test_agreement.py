@@ -8,8 +8,8 @@ from support import CORPORA, linked, make, needs_corpora
 
 import rhetra
 from rhetra import InputError, Link, RhetraWarning
-from rhetra.agreement.report import agree
-from rhetra.agreement.voting import cohen_kappa
+from rhetra.annotation.agreement.report import agree
+from rhetra.annotation.agreement.voting import cohen_kappa
 
 SENTENCES = ["One.", "Two.", "Three.", "Four."]
 

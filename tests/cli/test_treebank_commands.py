@@ -6,7 +6,7 @@ import tiny
 from support import CASES, shape
 
 import rhetra
-from rhetra import extras
+from rhetra._helpers import extras
 
 GOLD, PREDICTED = CASES / "micro-macro" / "gold", CASES / "micro-macro" / "pred"
 

@@ -8,10 +8,10 @@ import pytest
 from support import CORPORA, needs_corpora, shape
 
 import rhetra
+from rhetra.analysis.transforms import strictly_binary
 from rhetra.formats.registry import FORMATS
 from rhetra.formats.source import Source
 from rhetra.text.positions import solid
-from rhetra.transforms import strictly_binary
 
 pytestmark = [needs_corpora, pytest.mark.filterwarnings("ignore::rhetra.RhetraWarning")]
 GUM = CORPORA / "gum"

@@ -6,7 +6,7 @@ import pytest
 from support import CASES, STORY, assert_sound, shape, texts
 
 import rhetra
-from rhetra.cli.demo import DEMO_TEXT
+from rhetra.cli.commands.demo import DEMO_TEXT
 from rhetra.inference.model_folder import BUNDLED, read_manifest
 from rhetra.relations import GUM_GLOSSES
 

@@ -6,8 +6,8 @@ import tiny
 
 import rhetra
 from rhetra.inference.analysis import Analysis
+from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import BUNDLED
-from rhetra.loading import open_model
 from rhetra.training.objectives import Data
 from rhetra.training.recipe_files import load_recipe
 from rhetra.training.run_folder import start_run

@@ -16,13 +16,13 @@ from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER, Graph
 from rhetra.inference.tokens import tokenize
 from rhetra.text.layout import find_blocks
 from rhetra.training.export import export
+from rhetra.training.multitask.casing import with_capitals
+from rhetra.training.multitask.packed_embedding import PackedEmbedding
+from rhetra.training.multitask.teacher import Panel, Teacher
 from rhetra.training.objectives import Data
 from rhetra.training.pretrained import load_tokenizer
 from rhetra.training.recipe_files import load_recipe
 from rhetra.training.run_folder import start_run
-from rhetra.training.shared.casing import with_capitals
-from rhetra.training.shared.packed_embedding import PackedEmbedding
-from rhetra.training.shared.teacher import Panel, Teacher
 
 
 @pytest.fixture(scope="module")

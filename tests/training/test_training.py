@@ -11,14 +11,14 @@ from support import make
 import rhetra
 from rhetra.training.export import export
 from rhetra.training.loop import train_stage
+from rhetra.training.multitask.encoder import Encoder
+from rhetra.training.multitask.tree_head import TreeHead
+from rhetra.training.multitask.tree_loss import Passage, tree_loss
 from rhetra.training.objectives import Data, Group, Lesson
 from rhetra.training.oracle import Oracle
 from rhetra.training.recipe import Stage
 from rhetra.training.recipe_files import load_recipe
 from rhetra.training.run_folder import start_run
-from rhetra.training.shared.encoder import Encoder
-from rhetra.training.shared.tree_head import TreeHead
-from rhetra.training.shared.tree_loss import Passage, tree_loss
 
 
 @pytest.fixture

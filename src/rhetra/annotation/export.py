@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from rhetra._helpers.files import open_whole, write_whole
 from rhetra.annotation.results import Mark
 from rhetra.document import Document
 from rhetra.errors import RhetraWarning
-from rhetra.files import open_whole, write_whole
 from rhetra.formats.assembly import one_line
 from rhetra.formats.edu_table import FORMULA_STARTS
 from rhetra.formats.json_format import dump_json, to_dict

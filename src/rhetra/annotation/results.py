@@ -10,7 +10,7 @@ from rhetra.annotation.edits import Topic, Work
 from rhetra.annotation.project import Project, name_key
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError, RhetraWarning
-from rhetra.table import Table
+from rhetra.metrics.table import Table
 from rhetra.text.positions import solid
 
 Works = Mapping[str, Sequence[Work]]

@@ -8,11 +8,12 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from rhetra.cli import (
+from rhetra._helpers.version import __version__
+from rhetra.cli import console
+from rhetra.cli.commands import (
     agree,
     annotate,
     chunk,
-    console,
     convert,
     demo,
     evaluate,
@@ -25,7 +26,6 @@ from rhetra.cli import (
     view,
 )
 from rhetra.errors import Error
-from rhetra.version import __version__
 
 
 def _hide_flag_types(parameters: Iterable[object]) -> None:

@@ -6,10 +6,10 @@ from dataclasses import asdict
 
 from rich.text import Text
 
-from rhetra.agreement.report import Agreement
+from rhetra.annotation.agreement.report import Agreement
 from rhetra.cli import console
 from rhetra.metrics.report import f1_scores, scores_of
-from rhetra.table import Cell, Table
+from rhetra.metrics.table import Cell, Table
 
 
 def print_json(agreement: Agreement) -> None:

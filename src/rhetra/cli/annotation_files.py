@@ -18,7 +18,7 @@ from rhetra.errors import FormatError, InputError, RhetraWarning
 from rhetra.formats.losses import encodable
 from rhetra.formats.reading import read_file
 from rhetra.formats.registry import FORMATS, format_of
-from rhetra.loading import MAX_LENGTH
+from rhetra.inference.loading import MAX_LENGTH
 from rhetra.render.terminal import harmless
 
 

@@ -7,18 +7,19 @@ from contextlib import closing
 from itertools import chain, groupby, islice
 from pathlib import Path
 
+from rhetra.batch.job import Finished, Outcome
 from rhetra.cli.console import Bar, Failures
 from rhetra.cli.outputs import Result
 from rhetra.cli.texts import find_inputs
-from rhetra.corpus.inputs import Input, Inputs
-from rhetra.corpus.items import Item, Reading, read_items
-from rhetra.corpus.job import Finished, Outcome
-from rhetra.corpus.records import USUAL_FIELDS, Fields
-from rhetra.corpus.tables import table_kind
 from rhetra.document import Document
 from rhetra.errors import InputError, RhetraWarning
 from rhetra.formats.registry import format_of
-from rhetra.parser import Parser, Request, attempt_all
+from rhetra.inference.parser import Parser, attempt_all
+from rhetra.inputs.finding import Input, Inputs
+from rhetra.inputs.items import Item, Reading, read_items
+from rhetra.inputs.request import Request
+from rhetra.inputs.tables.kinds import table_kind
+from rhetra.inputs.tables.records import USUAL_FIELDS, Fields
 
 _LONG_WORK = 4000  # bytes
 

@@ -15,8 +15,8 @@ from rich.console import Console
 from rich.text import Text
 
 from rhetra.errors import Error, RhetraWarning
+from rhetra.metrics.table import Table
 from rhetra.render.terminal import harmless
-from rhetra.table import Table
 
 if TYPE_CHECKING:
     from rich.progress import Progress

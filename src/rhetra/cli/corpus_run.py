@@ -10,15 +10,15 @@ from pathlib import Path
 
 import typer
 
+from rhetra._helpers.threads import usable_cores
+from rhetra.batch.job import Finished, Job, as_line
+from rhetra.batch.pool import in_processes
+from rhetra.batch.results import Results, UnfinishedRunError
 from rhetra.cli import console, options
 from rhetra.cli.batch import Batch
-from rhetra.corpus.items import Item
-from rhetra.corpus.job import Finished, Job, as_line
-from rhetra.corpus.pool import in_processes
-from rhetra.corpus.results import Results, UnfinishedRunError
 from rhetra.document import Document
 from rhetra.inference.model_folder import BUNDLED, MANIFEST, locate, read_manifest
-from rhetra.threads import usable_cores
+from rhetra.inputs.items import Item
 
 # With fewer texts than this for each, processes would not repay their start, and some would idle.
 _TEXTS_A_PROCESS = 4

@@ -6,8 +6,8 @@ import typer
 
 from rhetra.cli.console import WrongCallError
 from rhetra.errors import InputError
-from rhetra.loading import MAX_LENGTH, load
-from rhetra.parser import Parser
+from rhetra.inference.loading import MAX_LENGTH, load
+from rhetra.inference.parser import Parser
 from rhetra.text.layout import PARAGRAPH_MODES, ParagraphMode
 
 Paths = Annotated[

@@ -8,17 +8,17 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from rhetra._helpers.files import open_whole, write_whole
 from rhetra.cli import console
 from rhetra.cli.console import Bar, Failures, WrongCallError
-from rhetra.corpus.inputs import identity
-from rhetra.corpus.items import place_of as place_of
 from rhetra.document import Document
 from rhetra.errors import FormatError, InputError
-from rhetra.files import open_whole, write_whole
 from rhetra.formats.registry import Format, choose_format
 from rhetra.formats.writing import FileNames, Writer, is_folder, several_in_one_file
+from rhetra.inference.treebanks import ready_for
+from rhetra.inputs.finding import identity
+from rhetra.inputs.items import place_of as place_of
 from rhetra.render.terminal import draw_document
-from rhetra.treebanks import ready_for
 
 DRAWING = "tree"
 

@@ -10,7 +10,7 @@ from rich.text import Text
 from rhetra.cli import console
 from rhetra.metrics.report import SCORES, Report, f1_scores, scores_of
 from rhetra.metrics.score import Comparison, compare
-from rhetra.table import Cell, Table
+from rhetra.metrics.table import Cell, Table
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rhetra.cli.console import WrongCallError
-from rhetra.corpus.inputs import Input as Input
-from rhetra.corpus.inputs import inputs_under
-from rhetra.corpus.items import Item, Reading, read_items, read_plain_text
-from rhetra.corpus.records import USUAL_FIELDS, Fields
 from rhetra.errors import InputError
 from rhetra.formats.registry import format_of
-from rhetra.parser import Request
+from rhetra.inputs.finding import Input as Input
+from rhetra.inputs.finding import inputs_under
+from rhetra.inputs.items import Item, Reading, read_items, read_plain_text
+from rhetra.inputs.request import Request
+from rhetra.inputs.tables.records import USUAL_FIELDS, Fields
 
 
 def find_inputs(

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
+from rhetra._helpers.files import files_under
 from rhetra.cli.batch import Batch
 from rhetra.cli.console import Bar, Failures, WrongCallError
-from rhetra.corpus.inputs import identity
 from rhetra.document import Document
 from rhetra.errors import FormatError, InputError
-from rhetra.files import files_under
-from rhetra.formats.corpora import Entry, find_entries, splits_of
 from rhetra.formats.registry import PLAIN_TEXTS
-from rhetra.parser import Parser
+from rhetra.inference.parser import Parser
+from rhetra.inputs.corpora import Entry, find_entries, splits_of
+from rhetra.inputs.finding import identity
 from rhetra.text.positions import solid
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from rhetra.analysis.transforms import head_child
 from rhetra.document import Document
 from rhetra.span import Span, spans_from_starts
-from rhetra.transforms import head_child
 from rhetra.tree import Node, Row, Tree
 
 PARAGRAPH_MARK = "<P>"

@@ -5,10 +5,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from rhetra.analysis.transforms import clauses, dependencies
 from rhetra.document import UNIT_LAYERS, Document
 from rhetra.formats.assembly import one_line, paragraph_starts
 from rhetra.span import Span
-from rhetra.transforms import clauses, dependencies
 
 RELS_HEADER = (
     "doc\tunit1_toks\tunit2_toks\tunit1_txt\tunit2_txt\tu1_raw\tu2_raw\ts1_toks\ts2_toks\t"

@@ -4,9 +4,9 @@ import csv
 import io
 from bisect import bisect_right
 
+from rhetra.analysis.transforms import Dependency, dependencies, head_edus
 from rhetra.document import Document
 from rhetra.span import Span
-from rhetra.transforms import Dependency, dependencies, head_edus
 
 # The byte order mark tells Excel that the file is UTF-8; pandas skips it.
 CSV_HEADER = (

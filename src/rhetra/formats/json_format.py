@@ -1,4 +1,4 @@
-"""Rhetra's own JSON: versioned, flat and lossless. docs/formats.md describes it."""
+"""Rhetra's own JSON: versioned, flat and lossless. docs/reference/formats.md describes it."""
 
 import json
 import re

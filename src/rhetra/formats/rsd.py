@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from rhetra.analysis.transforms import dependencies, head_edus
 from rhetra.document import Document
 from rhetra.formats.assembly import (
     Attached,
@@ -14,7 +15,6 @@ from rhetra.formats.assembly import (
     treebank_document,
 )
 from rhetra.formats.source import Source
-from rhetra.transforms import dependencies, head_edus
 from rhetra.tree import Row, Tree
 
 _COLUMNS = 10

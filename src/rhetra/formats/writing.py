@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from rhetra._helpers.files import open_whole, write_whole
 from rhetra.document import Document
 from rhetra.errors import FormatError, RhetraWarning
-from rhetra.files import open_whole, write_whole
 from rhetra.formats.losses import encodable, find_losses
 from rhetra.formats.registry import FORMATS, Format
 

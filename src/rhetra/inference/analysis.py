@@ -15,12 +15,12 @@ from rhetra.inference.reading import WindowMap, read_tokens
 from rhetra.inference.splitting import Split, decode_tree
 from rhetra.inference.tokens import tokenize
 from rhetra.inference.units import (
-    Offsets,
     boundary_codes,
     choose_blocks,
     complete_units,
     given_units,
 )
+from rhetra.inputs.request import Offsets
 from rhetra.span import Span
 from rhetra.tree import Tree
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rhetra._helpers.keywords import content_words
 from rhetra.document import Link
 from rhetra.inference.arrays import Floats, ensemble_softmax
-from rhetra.keywords import content_words
 
 REACH = 40
 """How many sentences ahead a link may point. EDTC's longest spans 39."""

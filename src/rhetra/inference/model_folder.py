@@ -10,8 +10,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from rhetra._helpers.files import write_whole
 from rhetra.errors import ModelError
-from rhetra.files import write_whole
 from rhetra.inference.network import Settings
 from rhetra.inference.windows import SpecialTokens
 

@@ -8,11 +8,11 @@ import numpy as np
 from rhetra.errors import InputError
 from rhetra.inference.arrays import Ints
 from rhetra.inference.reading import Reading
+from rhetra.inputs.request import Offsets
 from rhetra.span import Span, check_cover, spans_from_starts, trimmed_span
 from rhetra.text.boundaries import Boundary
 from rhetra.text.layout import Block, find_blocks
 
-Offsets = Iterable[tuple[int, int] | Span]
 Units = tuple[Span, ...]
 
 _TEXT_EDGE = 0

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
-from rhetra.applications.chunks import Chunk, check_sizes, chunk, context_text
+from rhetra._helpers.extras import require_extra
+from rhetra.analysis.chunks import Chunk, check_sizes, chunk, context_text
 from rhetra.document import Document as Parsed
 from rhetra.errors import InputError
-from rhetra.extras import require_extra
+from rhetra.inference.loading import MAX_LENGTH
 from rhetra.integrations.parsers import ParserSettings
-from rhetra.loading import MAX_LENGTH
 from rhetra.text.layout import ParagraphMode
 
 require_extra("langchain", "RhetraTextSplitter")

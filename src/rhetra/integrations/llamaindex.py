@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence, Sized
 from pathlib import Path
 from typing import Any
 
-from rhetra.applications.chunks import Chunk, check_sizes, chunk, context_text
+from rhetra._helpers.extras import require_extra
+from rhetra.analysis.chunks import Chunk, check_sizes, chunk, context_text
 from rhetra.document import Document as Parsed
 from rhetra.errors import InputError
-from rhetra.extras import require_extra
+from rhetra.inference.loading import MAX_LENGTH
+from rhetra.inference.parser import Parser
 from rhetra.integrations.parsers import ParserSettings
-from rhetra.loading import MAX_LENGTH
-from rhetra.parser import Parser
 from rhetra.text.layout import ParagraphMode
 
 require_extra("llamaindex", "RhetraNodeParser")

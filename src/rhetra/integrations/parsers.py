@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rhetra.loading import load
-from rhetra.parser import Parser
+from rhetra.inference.loading import load
+from rhetra.inference.parser import Parser
 
 _load: Callable[..., Parser] = lru_cache(maxsize=4)(load)
 

@@ -5,13 +5,13 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from rhetra.corpus.job import Job
-from rhetra.corpus.records import id_of, text_of
+from rhetra._helpers.extras import require_extra
+from rhetra.batch.job import Job
 from rhetra.errors import InputError, RhetraWarning
-from rhetra.extras import require_extra
 from rhetra.formats.json_format import write_jsonl
-from rhetra.loading import MAX_LENGTH
-from rhetra.parser import Request
+from rhetra.inference.loading import MAX_LENGTH
+from rhetra.inputs.request import Request
+from rhetra.inputs.tables.records import id_of, text_of
 from rhetra.text.layout import ParagraphMode, find_blocks
 
 require_extra("ray", "rhetra.integrations.ray")

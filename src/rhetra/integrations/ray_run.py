@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from typing import Any
 
-from rhetra.corpus.job import ATTEMPTS, Finished, Job, Outcome, killed_its_workers
+from rhetra.batch.job import ATTEMPTS, Finished, Job, Outcome, killed_its_workers
 from rhetra.errors import Error
+from rhetra.inference.parser import Parser
+from rhetra.inputs.request import Request
 from rhetra.integrations.ray_session import gist, ray_session
-from rhetra.parser import Parser, Request
 
 # Ray Data cannot stream from the program that drives it, so the input goes in rounds. A round
 # bounds the memory here, and must be long enough to repay starting its workers.

@@ -8,13 +8,13 @@ from itertools import tee
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from rhetra._helpers.extras import require_extra
+from rhetra.analysis.transforms import dependencies
 from rhetra.document import Document
-from rhetra.extras import require_extra
 from rhetra.formats.json_format import from_dict, to_dict
 from rhetra.integrations.parsers import ParserSettings
 from rhetra.span import Span, spans_from_starts
 from rhetra.text.layout import ParagraphMode
-from rhetra.transforms import dependencies
 
 require_extra("spacy", "The spaCy component")
 

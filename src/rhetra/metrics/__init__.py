@@ -1,1 +1,1 @@
-"""Scores, and the analyses around them. docs/scores.md defines them."""
+"""Scores, and the analyses around them. docs/guides/scores.md defines them."""

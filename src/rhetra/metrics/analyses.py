@@ -24,7 +24,7 @@ from rhetra.metrics.report import (
     score_pairs,
 )
 from rhetra.metrics.score import Average, Counts, Score, make_score
-from rhetra.table import Cell, Table
+from rhetra.metrics.table import Cell, Table
 from rhetra.text.positions import solid_edges
 
 _LENGTHS = {"1-50": 50, "51-100": 100, "101-150": 150, "over 150": float("inf")}

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from rhetra.bridge import LinkBridge, bridge_chains, bridge_links, has_bridge
+from rhetra.analysis.bridge import LinkBridge, bridge_chains, bridge_links, has_bridge
 from rhetra.document import Document, Link, linked_groups
-from rhetra.table import Cell, Table
+from rhetra.metrics.table import Cell, Table
 
 Measure = Callable[[Sequence[Document]], Mapping[str, Cell]]
 _FARTHEST = 8

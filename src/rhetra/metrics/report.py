@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from rhetra._helpers.version import __version__
+from rhetra.analysis.transforms import relations_of
 from rhetra.document import Document, Documents, name_of
 from rhetra.errors import InputError
 from rhetra.metrics import items
@@ -11,8 +13,6 @@ from rhetra.metrics.pairing import Pair, pair_documents
 from rhetra.metrics.score import Average, Counts, Score, make_score
 from rhetra.relations import coarse_classes
 from rhetra.text.positions import solid_edges
-from rhetra.transforms import relations_of
-from rhetra.version import __version__
 
 Metric = Literal["original", "rst"]
 Granularity = Literal["fine", "coarse"]

@@ -6,7 +6,7 @@ from statistics import fmean, median
 
 from rhetra.document import Document, linked_groups
 from rhetra.metrics.bridge_tables import BRIDGE_MEASURES
-from rhetra.table import Cell, Table
+from rhetra.metrics.table import Cell, Table
 from rhetra.tree import Tree, inner_rows
 
 _LAYERS = {

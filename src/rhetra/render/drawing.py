@@ -4,10 +4,10 @@ import os
 import warnings
 from pathlib import Path
 
+from rhetra._helpers.extras import require_extra
+from rhetra._helpers.files import as_path, write_whole
 from rhetra.document import Documents
 from rhetra.errors import InputError, RhetraWarning
-from rhetra.extras import require_extra
-from rhetra.files import as_path, write_whole
 from rhetra.render.figures import Figure, chain_figure, tree_figure
 from rhetra.render.picture import to_picture
 from rhetra.render.sides import sides_of

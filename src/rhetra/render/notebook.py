@@ -14,6 +14,13 @@ _FRAME = '<div style="overflow: auto; max-height: 640px">{}</div>'
 _FULL_SIZE = '<svg style="max-width: none; display: block" '
 
 
+def mime_bundle(
+    document: Document, include: object = None, exclude: object = None
+) -> dict[str, str]:
+    """What Jupyter asks of an object that it is about to show."""
+    return {"text/plain": repr(document), "text/html": notebook_html(document)}
+
+
 def notebook_html(document: Document) -> str:
     sides, edus = [Side(None, document)], document.edus or ()
     parts, is_whole = [], True

@@ -4,8 +4,8 @@ import io
 
 import numpy as np
 
-from rhetra.extras import require_extra
-from rhetra.table import Table
+from rhetra._helpers.extras import require_extra
+from rhetra.metrics.table import Table
 
 
 def confusion_picture(table: Table) -> bytes:

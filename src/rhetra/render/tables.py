@@ -7,8 +7,8 @@ from rich.cells import cell_len
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from rhetra.metrics.table import Cell, Table
 from rhetra.render.terminal import harmless
-from rhetra.table import Cell, Table
 
 _GAP = 3
 _LONGEST_WORD = 40  # beyond that, it is a text with no spaces

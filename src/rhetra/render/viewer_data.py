@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from rhetra.bridge import bridge_chains, bridge_links, has_bridge
+from rhetra.analysis.bridge import bridge_chains, bridge_links, has_bridge
+from rhetra.analysis.transforms import relations_of
 from rhetra.metrics.report import evaluate, f1_scores
 from rhetra.relations import gloss
 from rhetra.render.chain_rows import ChainRows, Strand, chain_rows
@@ -14,7 +15,6 @@ from rhetra.render.sides import Side
 from rhetra.render.svg import to_svg
 from rhetra.render.tree_boxes import Box, tree_boxes
 from rhetra.span import Span, spans_from_starts
-from rhetra.transforms import relations_of
 from rhetra.tree import Node
 
 Json = dict[str, Any]

@@ -7,11 +7,13 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from rhetra.analysis.transforms import relabel, relations_of
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError, RhetraWarning
-from rhetra.formats.corpora import find_entries, splits_of
 from rhetra.formats.json_format import from_dict, to_dict
 from rhetra.inference.network import Label
+from rhetra.inference.treebanks import add_sentences
+from rhetra.inputs.corpora import find_entries, splits_of
 from rhetra.relations import coarse_classes
 from rhetra.span import spans_from_starts
 from rhetra.text.positions import is_masked, solid
@@ -19,8 +21,6 @@ from rhetra.training.objectives import Data
 from rhetra.training.oracle import Oracle
 from rhetra.training.papers.words import split_words
 from rhetra.training.recipe import BilinearRecipe, KotoRecipe, Recipe, SharedRecipe
-from rhetra.transforms import relabel, relations_of
-from rhetra.treebanks import add_sentences
 
 to_json, from_json = to_dict, from_dict
 

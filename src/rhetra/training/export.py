@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rhetra.errors import InputError, ModelError, RhetraWarning
 from rhetra.inference.model_folder import CARD, MANIFEST, read_manifest, write_manifest
-from rhetra.table import Table
+from rhetra.metrics.table import Table
 from rhetra.training.card import write_card
 from rhetra.training.recipe import PATH_KEYS
 from rhetra.training.run import Run

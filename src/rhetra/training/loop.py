@@ -11,8 +11,8 @@ from typing import NamedTuple
 import torch
 from torch import nn
 
+from rhetra._helpers.files import open_whole
 from rhetra.errors import Error
-from rhetra.files import open_whole
 from rhetra.training.objectives import Data, Lesson
 from rhetra.training.recipe import Stage
 

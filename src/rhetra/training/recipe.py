@@ -1,4 +1,4 @@
-"""A recipe: a model's shape, and the stages that train it. docs/recipes.md explains each key."""
+"""A model's shape, and the stages that train it. docs/reference/recipes.md explains each key."""
 
 from dataclasses import dataclass, field
 from typing import Literal

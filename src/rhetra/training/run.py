@@ -8,14 +8,14 @@ from pathlib import Path
 import safetensors.torch
 import torch
 
-from rhetra.files import write_whole
+from rhetra._helpers.files import write_whole
 from rhetra.training.curve import draw_curve
 from rhetra.training.learner import Learner
 from rhetra.training.loop import Epoch, Step, kept_epoch, train_stage
+from rhetra.training.multitask.learner import SharedLearner
 from rhetra.training.objectives import Data
 from rhetra.training.papers.learner import PaperLearner
 from rhetra.training.recipe import Recipe, SharedRecipe, Stage
-from rhetra.training.shared.learner import SharedLearner
 
 CURVE = "curve.png"
 _SECONDS_A_DRAWING = 10  # on a small treebank, an epoch is quicker than a drawing

@@ -6,8 +6,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Protocol
 
+from rhetra._helpers.files import write_whole
 from rhetra.errors import InputError
-from rhetra.files import write_whole
 from rhetra.inference.model_folder import BUNDLED
 from rhetra.text.language import is_plainly_not_english
 from rhetra.training import documents

@@ -1,4 +1,4 @@
-"""The HTTP API of `rhetra serve`. docs/service.md describes it."""
+"""The HTTP API of `rhetra serve`. docs/guides/service.md describes it."""
 
 from dataclasses import asdict
 from importlib.resources import files
@@ -7,13 +7,14 @@ from typing import Any
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
-from rhetra import parser as parsing
-from rhetra.applications import chunks, summaries
+from rhetra._helpers.version import __version__
+from rhetra.analysis import chunks, summaries
 from rhetra.document import Document
 from rhetra.errors import InputError
 from rhetra.formats.json_format import dump_json, to_dict
+from rhetra.inference.parser import Parser
+from rhetra.inputs.request import Request as ParseRequest
 from rhetra.render.viewer import viewer_page
-from rhetra.version import __version__
 from rhetra.web import schemas
 from rhetra.web.guards import BODY_SECONDS, MAX_BODY_BYTES, guard
 from rhetra.web.workers import WARNING_HEADER, Present, Workers
@@ -33,7 +34,7 @@ _REFUSALS = {
 }
 
 
-def create_app(parser: parsing.Parser, host: str, queue: int) -> FastAPI:
+def create_app(parser: Parser, host: str, queue: int) -> FastAPI:
     """`host` is the address that is listened on; `queue` is how many requests may wait."""
     app = FastAPI(
         title="Rhetra",
@@ -55,7 +56,7 @@ def create_app(parser: parsing.Parser, host: str, queue: int) -> FastAPI:
                 f"The text has {len(body.text):,} characters, past the limit of "
                 f"{parser.max_length:,}; split it, or start the server with a higher --max-length.",
             )
-        request = parsing.Request(body.text, body.id, body.paragraphs)
+        request = ParseRequest(body.text, body.id, body.paragraphs)
         return await workers.answer(request, present, http.receive)
 
     @app.post("/v1/parse", responses=_responses(schemas.Document))

@@ -9,7 +9,8 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rhetra.document import Document
-from rhetra.parser import Parser, Request
+from rhetra.inference.parser import Parser
+from rhetra.inputs.request import Request
 from rhetra.web.refusals import RETRY_AFTER, refusal
 
 WARNING_HEADER = "Rhetra-Warning"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from torch import Tensor
 
-from rhetra.files import write_whole
+from rhetra._helpers.files import write_whole
 from rhetra.training.learner import Exported
 from rhetra.training.objectives import Data, Lesson
 from rhetra.training.papers.folders import (

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rhetra.errors import InputError
-from rhetra.formats.corpora import find_entries, splits_of
-from rhetra.formats.gum import is_gum
+from rhetra.formats.corpora.gum import is_gum
 from rhetra.formats.source import Source
+from rhetra.inputs.corpora import find_entries, splits_of
 from rhetra.text.encoding import decode, read_bytes
 from rhetra.text.positions import is_masked
 from rhetra.training.objectives import Data

@@ -1,0 +1,52 @@
+"""How far each two annotators agree."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean
+
+from rhetra.annotation.agreement.alignment import Versions
+from rhetra.annotation.agreement.voting import choices_of, cohen_kappa
+from rhetra.metrics.report import (
+    SCORES,
+    Granularity,
+    Metric,
+    Report,
+    f1_scores,
+    label_names,
+    score_pairs,
+)
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two annotators, on the documents that both have. `report` takes the first as gold."""
+
+    names: tuple[str, str]
+    documents: int
+    kappa: float | None
+    report: Report
+
+
+def compare_pairs(
+    names: Iterable[str], texts: Sequence[Versions], metric: Metric, labels: Granularity
+) -> Iterator[Pair]:
+    for first, second in combinations(names, 2):
+        shared = [(v[first], v[second]) for v in texts if first in v and second in v]
+        if shared:
+            report = score_pairs(shared, metric, labels, "micro", label_names(shared, labels))
+            linked = [pair for pair in shared if all(d.links is not None for d in pair)]
+            sides = ([c for pair in linked for c in choices_of(pair[side])] for side in (0, 1))
+            yield Pair((first, second), len(shared), cohen_kappa(*sides), report)
+
+
+def mean_f1(pairs: Sequence[Pair]) -> Mapping[str, float]:
+    """For each score that the pairs have."""
+    scores = [f1_scores(pair.report) for pair in pairs]
+    means = {name: mean(found.get(name) for found in scores) for name in SCORES}
+    return {name: value for name, value in means.items() if value is not None}
+
+
+def mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None

@@ -1,0 +1,1 @@
+"""Many documents at once: workers, output files and resuming."""

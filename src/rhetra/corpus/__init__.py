@@ -1,1 +1,0 @@
-"""Many documents: reading them as a stream, parsing them in workers, and resuming."""

@@ -1,0 +1,1 @@
+"""Corpora whose folders have a layout of their own."""

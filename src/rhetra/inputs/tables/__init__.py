@@ -1,0 +1,1 @@
+"""Files with a text a row: JSON Lines, CSV and Parquet."""

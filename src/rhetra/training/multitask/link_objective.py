@@ -1,0 +1,58 @@
+"""Learning topic links from a corpus that has them, on an encoder that stays as it is."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from rhetra.document import Document
+from rhetra.inference.analysis import Analysis
+from rhetra.inference.arrays import Floats
+from rhetra.inference.linking import REACH, decode_links, link_chances
+from rhetra.inference.network import Model
+from rhetra.metrics.report import evaluate, f1_scores
+from rhetra.training.documents import has_links
+from rhetra.training.multitask.network import TorchNetwork
+
+
+@dataclass(frozen=True)
+class LinkObjective:
+    model: Model
+    network: TorchNetwork
+    heads: Sequence[nn.Module]
+    _inputs: dict[Document, tuple[Floats, Floats]] = field(default_factory=dict)
+
+    def examples(self, documents: Sequence[Document]) -> list[Document]:
+        return list(filter(has_links, documents))
+
+    def loss(self, document: Document, progress: float, rng: random.Random) -> Tensor:
+        """Cross-entropy over each sentence's later sentences and "none"."""
+        vectors, cohesion = map(self.network.tensor, self._link_inputs(document))
+        distances = torch.zeros(len(vectors), dtype=torch.long, device=vectors.device)
+        for link in document.links or ():
+            if link.target - link.source <= REACH:
+                distances[link.source] = link.target - link.source
+        losses = [
+            functional.cross_entropy(head(vectors, cohesion), distances, reduction="sum")
+            for head in self.heads
+        ]
+        # Not the mean: a sentence of a long article should count as much as one of a short one.
+        return torch.stack(losses).sum() / 40
+
+    def score(self, documents: Sequence[Document]) -> dict[str, float]:
+        """Given the corpus's sentences."""
+        predicted = []
+        for document in documents:
+            chances = link_chances(self.network.link_logits(*self._link_inputs(document)))
+            links = decode_links(chances, self.model.settings.link_threshold)
+            predicted.append(replace(document, links=links))
+        return f1_scores(evaluate(documents, predicted), "chain", "link")
+
+    def _link_inputs(self, document: Document) -> tuple[Floats, Floats]:
+        if document not in self._inputs:
+            analysis = Analysis(self.model, document.text, sentences=document.sentences)
+            self._inputs[document] = analysis.link_inputs()
+        return self._inputs[document]

@@ -1,0 +1,154 @@
+"""Learning units and trees from a treebank, and from teachers."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from rhetra.document import Document
+from rhetra.inference.analysis import Analysis
+from rhetra.inference.network import Model
+from rhetra.inference.tokens import Tokens, tokenize
+from rhetra.inference.units import boundary_codes, choose_blocks
+from rhetra.inference.windows import plan_windows
+from rhetra.metrics.report import evaluate, f1_scores
+from rhetra.text.boundaries import Boundary
+from rhetra.training.documents import has_tree
+from rhetra.training.multitask.network import TorchNetwork
+from rhetra.training.multitask.teacher import Panel, TokenTargets
+from rhetra.training.multitask.tree_head import TreeHead
+from rhetra.training.multitask.tree_loss import Passage, tree_loss
+from rhetra.training.oracle import Oracle
+from rhetra.training.recipe import Stage
+
+_SHORT_PASSAGE = range(3, 40)
+_UNIT_WEIGHT = 1.5
+
+
+@dataclass(frozen=True)
+class StructureObjective:
+    model: Model
+    network: TorchNetwork
+    stage: Stage
+    learns_units: bool
+    heads: Sequence[TreeHead]
+    panel: Panel | None
+
+    def examples(self, documents: Sequence[Document]) -> list[Document]:
+        return [
+            document
+            for document in documents
+            if (document.edus and (self.learns_units or has_tree(document)))
+            or (self.stage.teacher_labels and not document.edus)
+        ]
+
+    def loss(self, document: Document, progress: float, rng: random.Random) -> Tensor:
+        """Summed over the document and divided by its EDUs."""
+        is_taught, opinions = not document.edus, None
+        if is_taught and self.panel is not None:
+            document, opinions = self.panel.parse(document.text)
+        settings, edus = self.model.settings, document.edus or ()
+        mode = "none" if rng.random() < self.stage.without_paragraphs else "auto"
+        blocks = choose_blocks(document.text, mode, [edus])
+        tokens = tokenize(
+            self.model.tokenizer, document.text, blocks, settings.special_tokens.unknown
+        )
+        vectors, logits = self._read(tokens)
+        imitates = self.stage.imitation > 0 and vectors.requires_grad
+        taught = None
+        if self.panel is not None and (imitates or (is_taught and self.learns_units)):
+            taught = self.panel.token_targets(document, tokens)
+        # A plain text may turn out to be one EDU, with nothing to teach a tree head.
+        losses = [vectors.new_zeros((), requires_grad=True)]
+        if imitates and taught is not None:
+            imitated = self.network.imitator(vectors[taught.tokens])
+            distance = functional.mse_loss(imitated, taught.vectors.to(vectors.device))
+            losses.append(self.stage.imitation * len(edus) * distance)
+        if logits is not None:
+            unit_loss = self._unit_loss(document, tokens, logits, taught if is_taught else None)
+            losses.append(_UNIT_WEIGHT * unit_loss)
+        if document.tree is not None and len(edus) > 1 and self.heads:
+            pooled = _pool(vectors, self.network.tensor(tokens.ranges(edus)))
+            oracle = Oracle(document.tree)
+            alpha = self.stage.alpha_at(progress)
+            # However many heads there are, trees and units keep their shares of the encoder.
+            sharers = len(self.heads) if vectors.requires_grad else 1
+            for head in self.heads:
+                for first, stop in _passages(document, rng):
+                    codes = boundary_codes(
+                        edus[first:stop], document.sentences or (), (b.start for b in blocks)
+                    )
+                    passage = Passage(
+                        oracle, first, pooled[first:stop], self.network.tensor(codes), opinions
+                    )
+                    loss = tree_loss(head, passage, settings.labels, alpha, rng)
+                    losses.append(loss / sharers)
+        return torch.stack(losses).sum() / len(edus)
+
+    def score(self, documents: Sequence[Document]) -> dict[str, float]:
+        """From raw text."""
+        documents = [document for document in documents if document.edus]
+        analyses = (Analysis(self.model, document.text) for document in documents)
+        predicted = [
+            replace(analysis.units(), id=gold.id, tree=analysis.tree() if self.heads else None)
+            for gold, analysis in zip(documents, analyses, strict=True)
+        ]
+        return f1_scores(evaluate(documents, predicted), "segmentation", "span", "full")
+
+    def _read(self, tokens: Tokens) -> tuple[Tensor, Tensor | None]:
+        """Each token's vector, and its unit logits if units are being learned."""
+        settings = self.model.settings
+        windows = list(plan_windows(tokens, settings.window, settings.special_tokens))
+        encoded = self.network.all_vectors([window.ids for window in windows])
+        places = (self.network.tensor(window.positions) for window in windows)
+        outputs = list(zip(encoded, places, strict=True))
+        vectors = torch.cat([of_window[own] for of_window, own in outputs])
+        if not self.learns_units:
+            return vectors, None
+        return vectors, torch.cat(
+            [self.network.units(of_window)[own] for of_window, own in outputs]
+        )
+
+    def _unit_loss(
+        self, document: Document, tokens: Tokens, logits: Tensor, taught: TokenTargets | None
+    ) -> Tensor:
+        targets = np.zeros((len(tokens), 2), dtype=np.float32)
+        counted = np.zeros_like(targets)
+        layers = ((Boundary.EDU, document.edus), (Boundary.SENTENCE, document.sentences))
+        for column, (unit, spans) in enumerate(layers):
+            if spans is not None:
+                targets[tokens.ranges(spans)[:, 0], column] = 1
+                counted[:, column] = (tokens.allowed >= unit) & (
+                    tokens.allowed < Boundary.PARAGRAPH
+                )
+        if taught is not None:
+            targets[taught.tokens] = taught.unit_chances.numpy()
+        return functional.binary_cross_entropy_with_logits(
+            logits, self.network.tensor(targets), self.network.tensor(counted), reduction="sum"
+        )
+
+
+def _pool(vectors: Tensor, ranges: Tensor) -> Tensor:
+    """As `Reading.pool`, but with gradients."""
+    first, stop = ranges.T
+    sums = functional.pad(vectors.cumsum(0), (0, 0, 1, 0))
+    means = (sums[stop] - sums[first]) / (stop - first)[:, None]
+    return torch.stack([vectors[first], vectors[stop - 1], means], dim=1)
+
+
+def _passages(document: Document, rng: random.Random) -> list[tuple[int, int]]:
+    """The whole document, and a subtree of whole sentences: users bring short texts too."""
+    assert document.tree is not None
+    starts = {sentence.start for sentence in document.sentences or ()}
+    ends = {sentence.end for sentence in document.sentences or ()}
+    short = [
+        node.edus
+        for node in document.tree.walk()
+        if len(node.edus) in _SHORT_PASSAGE and node.start in starts and node.end in ends
+    ]
+    chosen = [document.tree.root.edus, *rng.sample(short, min(1, len(short)))]
+    return [(edus.start, edus.stop) for edus in chosen]

@@ -1,0 +1,17 @@
+"""How `rhetra.load` opens one of the papers' models. torch is imported only when it does."""
+
+from pathlib import Path
+
+from rhetra._helpers.extras import require_extra
+from rhetra.errors import Error, ModelError
+from rhetra.inference.network import Annotator
+
+
+def open_on_torch(folder: Path, device: str, threads: int | None) -> Annotator:
+    try:
+        require_extra("train", f"The model {folder} runs on torch, and")
+    except Error as error:
+        raise ModelError(str(error)) from None
+    from rhetra.training.papers.folders import open_paper_model
+
+    return open_paper_model(folder, device, threads)

@@ -1,0 +1,31 @@
+import json
+import re
+
+import pytest
+from support import ROOT
+
+import rhetra
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(blocks(page, "python")), {})
+    assert capsys.readouterr().out
+
+
+def test_the_json_example_is_a_document():
+    (example,) = blocks(ROOT / "docs" / "reference" / "formats.md", "json")
+    table = json.loads(example)
+    assert rhetra.to_dict(rhetra.from_dict(table)) | {"chains": None} == table | {"chains": None}
+
+
+def test_every_public_name_is_in_the_reference():
+    reference = (ROOT / "docs" / "reference" / "api.md").read_text(encoding="utf-8")
+    assert [name for name in rhetra.__all__ if not re.search(rf"[`.]{name}\b", reference)] == []
