@@ -9,7 +9,7 @@ from functools import cached_property
 from rhetra._helpers.keywords import chain_keywords
 from rhetra.errors import InputError
 from rhetra.signals import SecondaryEdge, Signal
-from rhetra.span import Span, check_cover
+from rhetra.span import Section, Span, check_cover, check_pages, check_sections
 from rhetra.tree import Tree, is_over
 
 UNIT_LAYERS = ("paragraphs", "sentences", "edus")
@@ -45,6 +45,9 @@ class Document:
     links: tuple[Link, ...] | None = None
     signals: tuple[Signal, ...] | None = None
     secondary_edges: tuple[SecondaryEdge, ...] | None = None
+    # Each later field needs its default: an older pickle lacks it, and finds it on the class.
+    sections: tuple[Section, ...] | None = None
+    pages: tuple[Span, ...] | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -59,11 +62,13 @@ class Document:
             links = tuple(sorted(self.links, key=lambda link: link.source))
             object.__setattr__(self, "links", links)
             _check_links(links, len(self.sentences or ()))
-        for layer in ("signals", "secondary_edges"):
+        for layer in ("signals", "secondary_edges", "sections", "pages"):
             if (items := getattr(self, layer)) is not None:
                 object.__setattr__(self, layer, tuple(items))
         if self.signals or self.secondary_edges:
             _check_sources(self)
+        check_sections(self.text, self.sections or ())
+        check_pages(self.text, self.pages or ())
 
     @cached_property
     def chains(self) -> tuple[Chain, ...] | None:

@@ -16,6 +16,17 @@ class Span:
     text: str
 
 
+@dataclass(frozen=True)
+class Section(Span):
+    """From a heading's first mark to the end of its last subsection.
+
+    `title` is the heading without its marks, and `level` counts from 1 for the outermost.
+    """
+
+    title: str
+    level: int
+
+
 def trimmed_span(text: str, start: int, end: int) -> Span:
     """The span of `text[start:end]` without the white space at its ends."""
     piece = text[start:end].lstrip()
@@ -50,6 +61,52 @@ def check_cover(text: str, spans: Iterable[Span], layer: str) -> None:
         _check_gap(text, covered, span.start, layer)
         covered = span.end
     _check_gap(text, covered, len(text), layer)
+
+
+def check_slice(text: str, span: Span, name: str) -> None:
+    """Raise unless the span is `text[span.start:span.end]`."""
+    place = f"{name} = ({span.start}, {span.end})"
+    if not 0 <= span.start <= span.end <= len(text):
+        raise InputError(f"{place} is not within the text; use offsets from 0 to {len(text)}.")
+    if span.text != text[span.start : span.end]:
+        raise InputError(f"{place} does not hold the text at its offsets; correct them.")
+
+
+def check_pages(text: str, pages: Iterable[Span]) -> None:
+    """Raise unless the pages are slices in order. A page with no text is an empty span."""
+    covered = 0
+    for index, page in enumerate(pages):
+        check_slice(text, page, f"pages[{index}]")
+        if page.start < covered:
+            raise InputError(
+                f"pages[{index}] starts at {page.start}, but the page before it ends at {covered}; "
+                "give pages in order, without overlaps."
+            )
+        covered = page.end
+
+
+def check_sections(text: str, sections: Iterable[Section]) -> None:
+    """Raise unless the sections are in text order, and each lies inside or after earlier ones."""
+    enclosing: list[Section] = []
+    for index, section in enumerate(sections):
+        name = f"sections[{index}]"
+        if not isinstance(section, Section):
+            raise InputError(f"{name} is a {type(section).__name__}; give a Section.")
+        check_slice(text, section, name)
+        if not section.text.strip():
+            raise InputError(f"{name} is empty or only white space; leave it out.")
+        if section.level < 1:
+            raise InputError(f"{name} has level {section.level}; levels count from 1.")
+        if enclosing and section.start <= enclosing[-1].start:
+            raise InputError(f"{name} must start after the one before it; give them in text order.")
+        while enclosing and enclosing[-1].end <= section.start:
+            enclosing.pop()
+        if enclosing and (section.end > enclosing[-1].end or section.level <= enclosing[-1].level):
+            raise InputError(
+                f"{name} starts inside the section {enclosing[-1].title[:40]!r}, so it must end "
+                "inside it too, and have a greater level."
+            )
+        enclosing.append(section)
 
 
 def _check_gap(text: str, start: int, end: int, layer: str) -> None:

@@ -9,9 +9,11 @@ from rhetra.document import UNIT_LAYERS, Document, Link, check_document, linked_
 from rhetra.errors import FormatError, InputError
 from rhetra.formats.source import Source
 from rhetra.signals import SecondaryEdge, Signal
-from rhetra.span import Span
+from rhetra.span import Section, Span
 from rhetra.tree import Row, Tree, inner_rows
 
+# A new optional key keeps the version, as older releases pass over it and read the rest rightly.
+# The version rises only when a key that they read changes its meaning.
 _FORMAT, _VERSION = "rhetra", 1
 # Surrogates cannot be UTF-8; the others would break a line, or steer a terminal.
 _ESCAPED = re.compile(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -42,6 +44,13 @@ def to_dict(document: Document) -> dict[str, Any]:
         ]
     if document.signals is not None:
         table["signals"] = [_signal_table(signal, edges or ()) for signal in document.signals]
+    if document.sections is not None:
+        table["sections"] = [
+            _offsets(section) | {"title": section.title, "level": section.level}
+            for section in document.sections
+        ]
+    if document.pages is not None:
+        table["pages"] = _each(document.pages, _offsets)
     return table
 
 
@@ -60,6 +69,10 @@ def from_dict(table: dict[str, Any]) -> Document:
     def span(item: Any) -> Span:
         start, end = _typed(item["start"], int), _typed(item["end"], int)
         return Span(start, end, text[start:end])
+
+    def section(item: Any) -> Section:
+        title, level = _typed(item["title"], str), _typed(item["level"], int)
+        return Section(**vars(span(item)), title=title, level=level)
 
     def signal(item: Any) -> Signal:
         on_edge = "edge" in item
@@ -84,6 +97,8 @@ def from_dict(table: dict[str, Any]) -> Document:
             links=_layer(table, "links", _link),
             signals=_layer(table, "signals", signal),
             secondary_edges=edges,
+            sections=_layer(table, "sections", section),
+            pages=_layer(table, "pages", span),
         )
     except InputError as error:
         raise FormatError(str(error)) from None

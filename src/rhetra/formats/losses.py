@@ -23,6 +23,11 @@ def find_losses(document: Document, format: Format, written: str) -> Iterator[st
     """Phrases that finish "The format cannot hold…"."""
     if format.name in ("json", "jsonl"):
         return
+    # A text with no heading, or of one page, has nothing of these to lose.
+    if document.sections:
+        yield "sections"
+    if len(document.pages or ()) > 1:
+        yield "pages"
     if format.read is None:
         yield from _losses_in_a_table(document, format)
         return
