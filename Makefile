@@ -19,11 +19,12 @@ quick: .venv/installed
 test: lint
 	$(DEV)/pytest
 
-lint: .venv/installed
+lint: .venv/installed node_modules/installed
 	$(DEV)/ruff check .
 	$(DEV)/ruff format --check .
 	$(DEV)/mypy
 	$(DEV)/lint-imports
+	npm run --silent lint
 
 # Both bundled models learn from a third, which is not shipped. `fast` then helps to teach `default`.
 CORPORA = --train "$(GUM)" --train "$(EDTC)" --dev "$(GUM)" --dev "$(EDTC)"
@@ -59,4 +60,8 @@ benchmarks: .venv/installed
 .venv/installed: pyproject.toml constraints.txt requirements-dev.txt
 	$(PYTHON) -m venv .venv
 	$(DEV)/pip install -q -c constraints.txt -e ".[all]" -r requirements-dev.txt
+	touch $@
+
+node_modules/installed: package.json package-lock.json
+	npm ci --ignore-scripts
 	touch $@

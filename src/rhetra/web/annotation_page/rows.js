@@ -1,5 +1,6 @@
 // The list of sentences.
 
+import { directionsOf } from "./direction.js";
 import { byId, element, within } from "./dom.js";
 import { NO_LINK } from "./work.js";
 
@@ -12,11 +13,12 @@ export class Rows {
   #picking = 0;
 
   constructor(work) {
+    const directions = directionsOf(work.sentences.map(({ text }) => text));
     this.items = work.sentences.map((sentence, index) => {
       const button = element("button", "link-here", "→");
       Object.assign(button, { tabIndex: -1, title: "Link to this sentence" });
       const text = element("p", "text");
-      text.dir = "auto";
+      text.dir = directions[index];
       const number = element("span", "number", `${index + 1}`);
       const rest = [element("p", "implied"), element("span", "decision")];
       const item = element("li", "sentence", number, button, text, ...rest);
