@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 from support import linked
 
-from rhetra.annotation.desk import Desk
 from rhetra.annotation.edits import Edit, LinkChange, TopicChange
 from rhetra.annotation.project import Project
+from rhetra.annotation.store import WorkStore
 
 BRIDGE = [
     "The old bridge closed in March.",
@@ -35,9 +35,9 @@ def decide():
     def save(project, name, targets, topics=None, document=1):
         links = tuple(LinkChange(index, None, target) for index, target in enumerate(targets))
         marks = tuple(TopicChange(index, (), tuple(t)) for index, t in (topics or {}).items())
-        desk = Desk(project, project.enrol(name).name)
-        desk.apply(document, Edit(uuid.uuid4().hex, links, marks))
-        return desk
+        store = WorkStore(project, project.enrol(name).name)
+        store.apply(document, Edit(uuid.uuid4().hex, links, marks))
+        return store
 
     return save
 

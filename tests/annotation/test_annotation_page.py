@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 from support import linked
 
 import rhetra
-from rhetra.annotation.desk import Desk
 from rhetra.annotation.edits import Topic
 from rhetra.annotation.project import Project
+from rhetra.annotation.store import WorkStore
 
 expect.set_options(timeout=30_000)
 TEXT = (
@@ -53,7 +53,7 @@ def kill(server):
 
 
 def saved(project):
-    return Desk(project, "first").snapshot(1).work
+    return WorkStore(project, "first").snapshot(1).work
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_a_whole_round(page, serve, command, tmp_path):
     press(page, "Enter 3")
     shows(page, "→ 2 ✓", "→ 5 =", *proposed[2:])
     kill(servers["a"])
-    assert Desk(Project(path), "a").snapshot(1).work.targets == {0: 1, 1: 4}
+    assert WorkStore(Project(path), "a").snapshot(1).work.targets == {0: 1, 1: 4}
     press(page, "Enter x")
     decided = ["→ 2 ✓", "→ 5 =", "→ 4 ✓", "no link ×"]
     shows(page, *decided, "?", state="Not saved")

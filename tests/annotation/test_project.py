@@ -8,10 +8,10 @@ from support import ROOT, linked
 
 from rhetra import FormatError, InputError, Link
 from rhetra.annotation.database import StorageError
-from rhetra.annotation.desk import Desk
 from rhetra.annotation.edits import ConflictError, Edit, LinkChange, Topic, TopicChange
 from rhetra.annotation.project import Project
 from rhetra.annotation.results import gather
+from rhetra.annotation.store import WorkStore
 
 
 def run_sql(path, script):
@@ -29,7 +29,7 @@ def test_a_project_of_version_1_opens_whole(tmp_path):
     ]
     assert project.proposers() == {"none": 1, "parser": 1}
     assert project.accounts() == [("first", "key-of-the-first"), ("second", "key-of-the-second")]
-    first, second = Desk(project, "first"), Desk(project, "second")
+    first, second = WorkStore(project, "first"), WorkStore(project, "second")
     work, revision, edits = first.snapshot(1)
     assert work.is_finished
     assert work.document().text == "☕ The café closed. Nobody minded. It opens again in May."
@@ -89,8 +89,8 @@ def test_annotators_work_apart(project, decide):
     first, second = decide(project, "first", [4, -1]), decide(project, "second", [1])
     assert first.snapshot(1).work.document().links == (Link(0, 4), Link(2, 3))
     assert second.snapshot(1).work.targets == {0: 1}
-    assert [len(desk.snapshot(1).edits) for desk in (first, second)] == [1, 1]
-    assert [desk.progress()[0].decided for desk in (first, second)] == [2, 1]
+    assert [len(store.snapshot(1).edits) for store in (first, second)] == [1, 1]
+    assert [store.progress()[0].decided for store in (first, second)] == [2, 1]
 
 
 def test_a_name_is_one_persons_however_it_is_typed(project):
@@ -101,22 +101,22 @@ def test_a_name_is_one_persons_however_it_is_typed(project):
 
 
 def test_an_edit_that_is_sent_again_counts_once(project, decide):
-    desk = decide(project, "first", [1])
+    store = decide(project, "first", [1])
     edit = Edit("a", (LinkChange(0, 1, 2),))
-    revisions = [desk.apply(1, e) for e in (edit, Edit("b", (LinkChange(0, 2, 3),)), edit)]
-    assert (revisions, desk.snapshot(1).work.targets) == ([2, 3, 3], {0: 3})
+    revisions = [store.apply(1, e) for e in (edit, Edit("b", (LinkChange(0, 2, 3),)), edit)]
+    assert (revisions, store.snapshot(1).work.targets) == ([2, 3, 3], {0: 3})
 
 
 def test_an_edit_from_a_stale_page_overwrites_nothing(project, decide):
-    desk = decide(project, "first", [4], {0: [Topic("object", 0, 3)]})
-    before = desk.snapshot(1)
+    store = decide(project, "first", [4], {0: [Topic("object", 0, 3)]})
+    before = store.snapshot(1)
     for stale in (
         Edit("a", (LinkChange(1, None, 2), LinkChange(0, None, 1))),
         Edit("b", topics=(TopicChange(0, (), (Topic("object", 4, 7),)),)),
     ):
         with pytest.raises(ConflictError, match="Sentence 1"):
-            desk.apply(1, stale)
-    assert desk.snapshot(1) == before
+            store.apply(1, stale)
+    assert store.snapshot(1) == before
 
 
 @pytest.mark.parametrize(
@@ -138,14 +138,14 @@ def test_an_edit_from_a_stale_page_overwrites_nothing(project, decide):
 def test_an_impossible_edit_changes_nothing(project, decide, targets, topics):
     with pytest.raises(InputError):
         decide(project, "first", targets, {0: topics})
-    assert Desk(project, "first").works() == []
+    assert WorkStore(project, "first").works() == []
 
 
 def test_writers_side_by_side_lose_nothing(project):
     def work(name):
-        desk = Desk(Project(project.path), project.enrol(name).name)
+        store = WorkStore(Project(project.path), project.enrol(name).name)
         for index in range(5):
-            desk.apply(1, Edit(str(index), (LinkChange(index, None, -1),)))
+            store.apply(1, Edit(str(index), (LinkChange(index, None, -1),)))
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(work, "abcd"))
@@ -166,7 +166,7 @@ def test_a_document_is_added_once_and_removed_only_while_untouched(project, deci
 def test_copies_of_a_project_are_gathered(project, decide, tmp_path):
     decide(project, "first", [1], document=2)
     copy = Project(shutil.copy(project.path, tmp_path / "copy.db"))
-    Desk(project, "first").apply(2, Edit("a", (LinkChange(1, None, -1),)))
+    WorkStore(project, "first").apply(2, Edit("a", (LinkChange(1, None, -1),)))
     decide(copy, "second", [-1, -1], document=2)
     works = gather([copy, project], unfinished=False)
     assert {name: own[0].document().links for name, own in works.items()} == {

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from rhetra.annotation.desk import Desk
 from rhetra.annotation.edits import Topic, Work
 from rhetra.annotation.project import Project, name_key
+from rhetra.annotation.store import WorkStore
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError, RhetraWarning
 from rhetra.metrics.table import Table
@@ -34,7 +34,7 @@ def gather(projects: Sequence[Project], unfinished: bool, only: str | None = Non
         for account in project.accounts():
             if only is None or name_key(account.name) == name_key(only):
                 name = names.setdefault(name_key(account.name), account.name)
-                for work in Desk(project, account.name).works():
+                for work in WorkStore(project, account.name).works():
                     found[name][work.proposed.id].append(work)
     works: dict[str, list[Work]] = {}
     for name, own in found.items():
@@ -99,7 +99,7 @@ def proposals_for(works: Works) -> list[Document]:
 def progress_table(project: Project) -> Table:
     rows = []
     for account in project.accounts():
-        progress = Desk(project, account.name).progress()
+        progress = WorkStore(project, account.name).progress()
         finished = sum(each.decided == each.size for each in progress)
         begun = sum(0 < each.decided < each.size for each in progress)
         rows.append((account.name, finished, begun, sum(each.decided for each in progress)))

@@ -9,9 +9,9 @@ from typing import Annotated, Any
 from fastapi import Depends, FastAPI, HTTPException, Path, Request, Response
 
 from rhetra.annotation.database import StorageError
-from rhetra.annotation.desk import Desk, Snapshot
 from rhetra.annotation.edits import NO_LINK, ConflictError, Edit
 from rhetra.annotation.project import Account, Project
+from rhetra.annotation.store import Snapshot, WorkStore
 from rhetra.formats.json_format import dump_json
 from rhetra.web.guards import guard
 
@@ -30,7 +30,7 @@ Number = Annotated[int, Path(ge=1, lt=2**63)]
 
 
 def make_app(project: Project, account: Account, host: str) -> FastAPI:
-    desk = Desk(project, account.name)
+    store = WorkStore(project, account.name)
     assets = {
         file.name: (file.read_bytes(), media_type)
         for file in (files("rhetra.web") / "annotation_page").iterdir()
@@ -58,13 +58,13 @@ def make_app(project: Project, account: Account, host: str) -> FastAPI:
         return _json(
             name=project.path.stem,
             annotator=account.name,
-            documents=[progress._asdict() for progress in desk.progress()],
-            lastEdited=desk.last_edited(),
+            documents=[progress._asdict() for progress in store.progress()],
+            lastEdited=store.last_edited(),
         )
 
     @app.get("/{key}/api/documents/{number}")
     def document(number: Number) -> Response:
-        snapshot = desk.snapshot(number)
+        snapshot = store.snapshot(number)
         return _json(
             number=number,
             sentences=_sentences(snapshot),
@@ -75,7 +75,7 @@ def make_app(project: Project, account: Account, host: str) -> FastAPI:
     @app.post("/{key}/api/documents/{number}/edits")
     def save(number: Number, edit: Edit) -> Response:
         try:
-            return _json(revision=desk.apply(number, edit))
+            return _json(revision=store.apply(number, edit))
         except ConflictError as error:
             raise HTTPException(409, str(error)) from None
         except StorageError as error:

@@ -13,7 +13,7 @@ from rhetra.annotation.agreement.alignment import (
     first_of,
 )
 from rhetra.annotation.agreement.pairs import Pair, compare_pairs, mean, mean_f1
-from rhetra.annotation.agreement.voting import Outcome, vote
+from rhetra.annotation.agreement.voting import Verdict, vote
 from rhetra.document import Document, Documents, Link, each_document, name_of
 from rhetra.errors import InputError, RhetraWarning
 from rhetra.metrics.report import Granularity, Metric, check_choice
@@ -51,7 +51,7 @@ class Agreement:
 class _Poll(NamedTuple):
     voters: Versions
     machine: Document | None
-    outcomes: list[Outcome]
+    verdicts: list[Verdict]
 
 
 def agree(
@@ -80,7 +80,7 @@ def agree(
     if machine is not None:
         _check_machine(polls)
     merged = [_merge(poll, min_confidence) for poll in polls]
-    outcomes = [outcome for poll in polls for outcome in poll.outcomes]
+    verdicts = [verdict for poll in polls for verdict in poll.verdicts]
 
     def against_others(name: str) -> Annotator:
         own = [pair for pair in pairs if name in pair.names]
@@ -93,10 +93,10 @@ def agree(
         kappa=mean(pair.kappa for pair in pairs),
         f1=mean_f1(pairs),
         # One person alone is always sure, which would flatter the mean.
-        mean_confidence=mean(o.confidence for p in polls if len(p.voters) > 1 for o in p.outcomes),
+        mean_confidence=mean(v.confidence for p in polls if len(p.voters) > 1 for v in p.verdicts),
         machine_kept=_share_kept(zip((poll.machine for poll in polls), merged, strict=True)),
-        ties=sum(outcome.is_tie for outcome in outcomes),
-        filtered=sum(o.choice is not None and o.confidence < min_confidence for o in outcomes),
+        ties=sum(verdict.is_tie for verdict in verdicts),
+        filtered=sum(v.choice is not None and v.confidence < min_confidence for v in verdicts),
         annotators={name: against_others(name) for name in people},
         pairs=pairs,
     )
@@ -127,9 +127,9 @@ def _poll(versions: Versions) -> _Poll | None:
 
 def _merge(poll: _Poll, min_confidence: float) -> Document:
     links = tuple(
-        Link(source, source + outcome.choice, outcome.confidence)
-        for source, outcome in enumerate(poll.outcomes)
-        if outcome.choice is not None and outcome.confidence >= min_confidence
+        Link(source, source + verdict.choice, verdict.confidence)
+        for source, verdict in enumerate(poll.verdicts)
+        if verdict.choice is not None and verdict.confidence >= min_confidence
     )
     first = first_of(poll.voters)
     if any(other.tree is not None and other.tree != first.tree for other in poll.voters.values()):

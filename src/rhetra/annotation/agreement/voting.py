@@ -13,7 +13,7 @@ Choice = int | None
 """How many sentences ahead a sentence's link points, or `None` for no link."""
 
 
-class Outcome(NamedTuple):
+class Verdict(NamedTuple):
     choice: Choice
     confidence: float
     is_tie: bool
@@ -24,13 +24,13 @@ def choices_of(document: Document) -> list[Choice]:
     return [distances.get(index) for index in range(len(document.sentences or ()))]
 
 
-def vote(annotators: Sequence[Document], machine: Document | None) -> list[Outcome]:
-    """An outcome a sentence. "No link" is a choice like any other."""
+def vote(annotators: Sequence[Document], machine: Document | None) -> list[Verdict]:
+    """A verdict for each sentence. "No link" is a choice like any other."""
     voters = [(choices_of(document), ANNOTATOR_WEIGHT) for document in annotators]
     if machine is not None:
         voters.append((choices_of(machine), MACHINE_WEIGHT))
     total = sum(weight for _, weight in voters)
-    outcomes = []
+    verdicts = []
     for index in range(len(voters[0][0])):
         support: dict[Choice, float] = defaultdict(float)
         for choices, weight in voters:
@@ -39,8 +39,8 @@ def vote(annotators: Sequence[Document], machine: Document | None) -> list[Outco
         leaders = [choice for choice, weight in support.items() if weight == most]
         # A tied link beats "no link", since a filter can drop it but could not bring it back.
         nearest = min(leaders, key=lambda choice: math.inf if choice is None else choice)
-        outcomes.append(Outcome(nearest, round(most / total, 4), len(leaders) > 1))
-    return outcomes
+        verdicts.append(Verdict(nearest, round(most / total, 4), len(leaders) > 1))
+    return verdicts
 
 
 def cohen_kappa(first: Sequence[Choice], second: Sequence[Choice]) -> float | None:

@@ -33,7 +33,7 @@ class Snapshot(NamedTuple):
     """The latest of them, oldest first."""
 
 
-class Desk:
+class WorkStore:
     def __init__(self, project: Project, annotator: str) -> None:
         self.path, self.annotator = project.path, annotator
 
