@@ -8,7 +8,7 @@ import pytest
 
 from rhetra.inference import splitting
 from rhetra.inference.linking import REACH, cohesion_features, decode_links
-from rhetra.inference.nodes import merge_chains
+from rhetra.inference.nodes import flatten_multinuclear
 from rhetra.inference.splitting import Split, decode_tree
 
 
@@ -25,7 +25,7 @@ class RandomScorer:
     def labels(self, cuts):
         return self.label_logits[tuple(cuts.T)][None]
 
-    def split_chance(self, first, cut, stop):
+    def split_prob(self, first, cut, stop):
         return softmax(self.split_logits[first, first + 1 : stop, stop])[cut - first - 1]
 
 
@@ -43,14 +43,14 @@ def all_trees(first, stop):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_the_tree_and_its_chances_are_those_of_full_enumeration(seed):
+def test_the_tree_and_its_probs_are_those_of_full_enumeration(seed):
     size, scorer = 6, RandomScorer(6, seed)
     edge_mass, labelled_mass = Counter(), Counter()
     for tree in all_trees(0, size):
-        chance = prod(scorer.split_chance(*edge) for edge in tree)
+        prob = prod(scorer.split_prob(*edge) for edge in tree)
         for edge in tree:
-            edge_mass[edge] += chance
-            labelled_mass[edge[::2]] += chance * softmax(scorer.label_logits[edge])
+            edge_mass[edge] += prob
+            labelled_mass[edge[::2]] += prob * softmax(scorer.label_logits[edge])
 
     def gain(edge):
         masses = labelled_mass[edge[::2]]
@@ -63,10 +63,8 @@ def test_the_tree_and_its_chances_are_those_of_full_enumeration(seed):
     for split in decoded:
         masses = labelled_mass[split.first, split.stop]
         assert split.label == masses.argmax()
-        assert split.span_chance == pytest.approx(masses.sum(), abs=1e-5)
-        assert split.span_chance * split.label_chance == pytest.approx(
-            masses[split.label], abs=1e-5
-        )
+        assert split.span_prob == pytest.approx(masses.sum(), abs=1e-5)
+        assert split.span_prob * split.label_prob == pytest.approx(masses[split.label], abs=1e-5)
 
 
 class SkewedScorer:
@@ -101,7 +99,7 @@ def test_only_a_right_branching_chain_of_one_multinuclear_label_is_merged():
         (5, 6, 8, 2),
         (6, 7, 8, 2),
     ]
-    merged = merge_chains([Split(*edge, 1.0, 1.0) for edge in edges], labels)
+    merged = flatten_multinuclear([Split(*edge, 1.0, 1.0) for edge in edges], labels)
     assert [(split.first, split.stop) for split in merged] == [
         (0, 8),
         (0, 2),
@@ -112,8 +110,8 @@ def test_only_a_right_branching_chain_of_one_multinuclear_label_is_merged():
 
 
 def test_a_sentence_goes_to_its_likeliest_claimant_and_the_loser_tries_its_next():
-    chances = np.array([[0, 0.5, 0.4], [0.9, 0, 0], [0.2, 0, 0], [0, 0, 0]], dtype=np.float32)
-    links = decode_links(chances, threshold=0.3)
+    probs = np.array([[0, 0.5, 0.4], [0.9, 0, 0], [0.2, 0, 0], [0, 0, 0]], dtype=np.float32)
+    links = decode_links(probs, threshold=0.3)
     assert [(link.source, link.target, link.confidence) for link in links] == [
         (0, 3, 0.4),
         (1, 2, 0.9),

@@ -1,6 +1,5 @@
 """The pipeline for one text: tokens, one encoder pass, units, tree, links."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,25 +7,24 @@ import numpy as np
 
 from rhetra.document import Document, Link
 from rhetra.inference.arrays import Floats
-from rhetra.inference.linking import cohesion_features, decode_links, link_chances
+from rhetra.inference.encoded_text import encode_windows
+from rhetra.inference.encoder_input import text_to_windows
+from rhetra.inference.linking import cohesion_features, decode_links, link_probs
 from rhetra.inference.network import Model, TreeScorer
-from rhetra.inference.nodes import confidence_features, merge_chains, tree_rows
-from rhetra.inference.reading import WindowMap, read_tokens
-from rhetra.inference.splitting import Split, decode_tree
-from rhetra.inference.tokens import tokenize
-from rhetra.inference.units import (
-    boundary_codes,
-    choose_blocks,
-    complete_units,
-    given_units,
-)
+from rhetra.inference.splitting import Split
+from rhetra.inference.trees import ChosenTree, choose_tree
+from rhetra.inference.units import boundary_codes, complete_units, given_units
+from rhetra.inference.windows import WindowMap
 from rhetra.inputs.request import Offsets
 from rhetra.span import Span
 from rhetra.tree import Tree
 
 
 class Analysis:
-    """A text that the encoder has read. It must hold something besides white space."""
+    """A text that the encoder has read. It must hold something besides white space.
+
+    Its units are found at once; its tree and its links when they are asked for.
+    """
 
     def __init__(
         self,
@@ -43,60 +41,75 @@ class Analysis:
         given_sentences = given_units(text, sentences, "sentences")
         given_edus = given_units(text, edus, "edus")
         given = [layer for layer in (given_sentences, given_edus) if layer is not None]
-        blocks = choose_blocks(text, paragraphs, given)
-        tokens = tokenize(model.tokenizer, text, blocks, model.settings.special_tokens.unknown)
         self._given = [span for layer in given for span in layer]
-        self._reading = read_tokens(model, tokens, self._given, window_map)
-        self._paragraphs = tuple(Span(b.start, b.end, text[b.start : b.end]) for b in blocks)
+        cut = text_to_windows(model, text, paragraphs, given)
+        self._encoded = encode_windows(model, cut.tokens, cut.windows, self._given, window_map)
+        self._paragraphs = tuple(Span(b.start, b.end, text[b.start : b.end]) for b in cut.blocks)
         self._sentences, self._edus = complete_units(
-            text, self._reading, given_sentences, given_edus
+            text, self._encoded, given_sentences, given_edus
         )
 
     def units(self) -> Document:
+        """The document with no tree and no links."""
         return Document(
             text=self._text, paragraphs=self._paragraphs, sentences=self._sentences, edus=self._edus
         )
 
     def document(self) -> Document:
+        """The document with every layer that the model has learned."""
         return replace(self.units(), tree=self.tree(), links=self.links())
 
     def tree(self) -> Tree | None:
-        labels, weights = self._model.settings.labels, self._model.settings.confidence_weights
-        if not labels:
-            return None
-        rows = tree_rows(self.splits, self.confidence_features(), labels, weights)
-        return Tree(self._text, self._edus, rows)
+        return self._chosen_tree.tree if self._model.settings.labels else None
 
     def links(self) -> tuple[Link, ...] | None:
         if not self._model.settings.has_links:
             return None
         if len(self._sentences) < 2:
             return ()
-        return decode_links(self.link_chances(), self._model.settings.link_threshold)
+        return decode_links(self.link_probs(), self._model.settings.link_threshold)
 
     def tree_scorer(self) -> TreeScorer:
         paragraphs = self._paragraphs if self._model.settings.has_paragraphs else ()
         codes = boundary_codes(self._edus, self._sentences, (p.start for p in paragraphs))
-        return self._model.network.tree_scorer(self._reading.pool(self._edus), codes)
+        return self._model.network.tree_scorer(self._encoded.pool(self._edus), codes)
 
-    @cached_property
-    def splits(self) -> Sequence[Split]:
+    @property
+    def splits(self) -> list[Split]:
         """One for each inner node that users see, parents first."""
-        if len(self._edus) < 2:
-            return []
-        settings = self._model.settings
-        splits = decode_tree(self.tree_scorer(), len(self._edus), settings.temperature)
-        return merge_chains(splits, settings.labels)
+        return self._chosen_tree.splits
 
     def confidence_features(self) -> Floats:
-        first_tokens = self._reading.tokens.ranges(self._edus)[:, 0]
-        chances = self._reading.chances[first_tokens].max(axis=1)
-        chances[np.isin([e.start for e in self._edus], [span.start for span in self._given])] = 1
-        return confidence_features(self.splits, np.append(chances, np.float32(1)))
+        """[splits, 5]: what each node's confidence is computed from."""
+        return self._chosen_tree.confidence_features
 
     def link_inputs(self) -> tuple[Floats, Floats]:
-        vectors = self._reading.pool(self._sentences)
+        """The sentences' pooled vectors, and their `cohesion_features`."""
+        vectors = self._encoded.pool(self._sentences)
         return vectors, cohesion_features([s.text for s in self._sentences], vectors)
 
-    def link_chances(self) -> Floats:
-        return link_chances(self._model.network.link_logits(*self.link_inputs()))
+    def link_probs(self) -> Floats:
+        """[sentences, REACH]: the probability of a link to each of the next sentences."""
+        return link_probs(self._model.network.link_logits(*self.link_inputs()))
+
+    link_chances = link_probs  # the former name, until its last callers have moved
+
+    @cached_property
+    def _chosen_tree(self) -> ChosenTree:
+        settings = self._model.settings
+        return choose_tree(
+            self.tree_scorer(),
+            self._text,
+            self._edus,
+            settings.labels,
+            temperature=settings.temperature,
+            confidence_weights=settings.confidence_weights,
+            boundary_probs=self._boundary_probs(),
+        )
+
+    def _boundary_probs(self) -> Floats:
+        """[EDUs + 1]. The caller's boundaries are certain, and so is the text's end."""
+        first_tokens = self._encoded.tokens.ranges(self._edus)[:, 0]
+        probs = self._encoded.start_probs[first_tokens].max(axis=1)
+        probs[np.isin([edu.start for edu in self._edus], [span.start for span in self._given])] = 1
+        return np.append(probs, np.float32(1))

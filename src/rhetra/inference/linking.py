@@ -38,31 +38,34 @@ def cohesion_features(sentences: Sequence[str], vectors: Floats) -> Floats:
     return np.concatenate([likeness, *gaps], axis=2) * (targets < count)[:, :, None]
 
 
-def link_chances(logits: Floats) -> Floats:
+def link_probs(logits: Floats) -> Floats:
     """[members, sentences, 1 + REACH] to the probability of each distance, [sentences, REACH]."""
     return ensemble_softmax(logits)[:, 1:]
 
 
-def decode_links(chances: Floats, threshold: float) -> tuple[Link, ...]:
+link_chances = link_probs  # the former name, until its last importers have moved
+
+
+def decode_links(probs: Floats, threshold: float) -> tuple[Link, ...]:
     """The likeliest links, such that one at most leaves a sentence and one at most enters it."""
-    sources, steps = np.nonzero(chances > threshold)
+    sources, steps = np.nonzero(probs > threshold)
     links: dict[int, Link] = {}
     entered = set()
-    for index in np.argsort(-chances[sources, steps], kind="stable"):
+    for index in np.argsort(-probs[sources, steps], kind="stable"):
         source, step = int(sources[index]), int(steps[index])
         target = source + step + 1
         if source not in links and target not in entered:
-            links[source] = Link(source, target, round(float(chances[source, step]), 4))
+            links[source] = Link(source, target, round(float(probs[source, step]), 4))
             entered.add(target)
     return tuple(links[source] for source in sorted(links))
 
 
-def likeliest_links(chances: Floats) -> tuple[Link, ...]:
+def likeliest_links(probs: Floats) -> tuple[Link, ...]:
     """The paper's decoding: each sentence takes its likeliest of all sentences and, last, none."""
     return tuple(
-        Link(source, target, round(float(chances[source, target]), 4))
-        for source, target in enumerate(chances.argmax(axis=1).tolist())
-        if target < len(chances)
+        Link(source, target, round(float(probs[source, target]), 4))
+        for source, target in enumerate(probs.argmax(axis=1).tolist())
+        if target < len(probs)
     )
 
 

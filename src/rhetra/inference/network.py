@@ -38,14 +38,17 @@ class Network(Protocol):
         """Logits [members, sentences, 1 + reach], for no link and for each distance."""
 
 
-class Annotator(Protocol):
-    """A model with no segmenter of its own."""
+class StructureModel(Protocol):
+    """A model that adds a tree or links to given units, and has no segmenter of its own."""
 
     @property
     def language(self) -> str: ...
 
     def annotate(self, units: Document) -> Document:
         """The document with the tree or the links that the model gives."""
+
+
+Annotator = StructureModel  # the former name, until its last importers have moved
 
 
 class RememberingNetwork:

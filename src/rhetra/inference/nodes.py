@@ -12,7 +12,7 @@ from rhetra.tree import Row
 _TINY = 1e-4
 
 
-def merge_chains(splits: Sequence[Split], labels: Sequence[Label]) -> list[Split]:
+def flatten_multinuclear(splits: Sequence[Split], labels: Sequence[Label]) -> list[Split]:
     """Drop each multinuclear node that only continues its parent's list to the right."""
     continuations = {
         (split.cut, split.stop, split.label) for split in splits if labels[split.label][0] == "NN"
@@ -20,22 +20,31 @@ def merge_chains(splits: Sequence[Split], labels: Sequence[Label]) -> list[Split
     return [s for s in splits if (s.first, s.stop, s.label) not in continuations]
 
 
-def confidence_features(splits: Sequence[Split], boundary_chances: Floats) -> Floats:
-    """[splits, 5]. `boundary_chances` [EDUs + 1] says how sure each EDU's start is."""
+merge_chains = flatten_multinuclear  # the former name, until its last importers have moved
+
+
+def confidence_features(splits: Sequence[Split], boundary_probs: Floats) -> Floats:
+    """[splits, 5]. `boundary_probs` [EDUs + 1] says how sure each EDU's start is."""
     features = np.ones((len(splits), 5), dtype=np.float32)
     for row, split in zip(features, splits, strict=True):
         # Any one true boundary inside the span is enough to make it an inner node.
-        inside = boundary_chances[split.first + 1 : split.stop].max()
-        edges = boundary_chances[split.first] * boundary_chances[split.stop] * inside
-        product = min(max(split.span_chance * split.label_chance * edges, _TINY), 1 - _TINY)
+        inside = boundary_probs[split.first + 1 : split.stop].max()
+        edges = boundary_probs[split.first] * boundary_probs[split.stop] * inside
+        product = min(max(split.span_prob * split.label_prob * edges, _TINY), 1 - _TINY)
         size = min(split.stop - split.first, 128)
-        row[1:] = np.log([product / (1 - product), split.label_chance, max(edges, _TINY), size])
+        row[1:] = np.log([product / (1 - product), split.label_prob, max(edges, _TINY), size])
     return features
 
 
 def tree_rows(
-    splits: Sequence[Split], features: Floats, labels: Sequence[Label], weights: Sequence[float]
+    splits: Sequence[Split],
+    features: Floats,
+    labels: Sequence[Label],
+    weights: Sequence[float] | None,
 ) -> list[Row]:
+    """The tree's inner nodes. Each confidence is a logistic regression on the node's features."""
+    if weights is None:
+        return [Row(split.first, split.stop, *labels[split.label]) for split in splits]
     confidences = sigmoid(features @ np.array(weights, dtype=np.float32))
     return [
         Row(split.first, split.stop, *labels[split.label], round(confidence, 4))

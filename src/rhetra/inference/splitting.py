@@ -31,8 +31,8 @@ class Split(NamedTuple):
     cut: int
     stop: int
     label: int
-    span_chance: float
-    label_chance: float
+    span_prob: float
+    label_prob: float
     """The probability of the label, given that the span is right."""
 
 
@@ -47,19 +47,19 @@ def decode_tree(
     if edu_count < 2:
         return []
     cuts, masses = _grow_forest(scorer, edu_count, temperature, least_mass)
-    label_chances = np.concatenate(
+    label_probs = np.concatenate(
         [
             ensemble_softmax(scorer.labels(cuts[start : start + _LABEL_BATCH]) / temperature)
             for start in range(0, len(cuts), _LABEL_BATCH)
         ]
     )
     _, spans = np.unique(cuts[:, 0] * (edu_count + 1) + cuts[:, 2], return_inverse=True)
-    labelled_mass = np.zeros((spans.max() + 1, label_chances.shape[1]))
-    np.add.at(labelled_mass, spans, label_chances * masses[:, None])
+    labelled_mass = np.zeros((spans.max() + 1, label_probs.shape[1]))
+    np.add.at(labelled_mass, spans, label_probs * masses[:, None])
     # A span takes its likeliest label over all its cuts, and prefers a cut that agrees with it.
     labels = labelled_mass.argmax(axis=1)[spans]
     right = labelled_mass[spans, labels]
-    agreement = label_chances[np.arange(len(cuts)), labels]
+    agreement = label_probs[np.arange(len(cuts)), labels]
     gains = right + masses * (_SPLIT_WEIGHT + _AGREEMENT_WEIGHT * agreement)
     span_mass = labelled_mass.sum(axis=1)[spans]
     return [
@@ -68,8 +68,8 @@ def decode_tree(
             cut=int(cuts[edge, 1]),
             stop=int(cuts[edge, 2]),
             label=int(labels[edge]),
-            span_chance=min(1.0, float(span_mass[edge])),
-            label_chance=float(right[edge] / span_mass[edge]),
+            span_prob=min(1.0, float(span_mass[edge])),
+            label_prob=float(right[edge] / span_mass[edge]),
         )
         for edge in _best_edges(cuts, gains, edu_count)
     ]
@@ -96,22 +96,22 @@ def _grow_forest(
         span_mass, (best, *others) = waiting.pop((first, stop)), scored.pop((first, stop))
         kept = [best, *(other for other in others if other[1] * span_mass >= least_mass)]
         # The dropped cuts' share goes to the kept ones, or low nodes would look unlikely.
-        scale = span_mass / sum(chance for _, chance in kept)
-        for cut, chance in sorted(kept):
+        scale = span_mass / sum(prob for _, prob in kept)
+        for cut, prob in sorted(kept):
             edges.append((first, cut, stop))
-            masses.append(chance * scale)
+            masses.append(prob * scale)
             for start, end in ((first, cut), (cut, stop)):
                 if end - start > 1:
                     if (start, end) not in waiting:
                         heapq.heappush(queue, (start - end, start))
-                    waiting[start, end] = waiting.get((start, end), 0.0) + chance * scale
+                    waiting[start, end] = waiting.get((start, end), 0.0) + prob * scale
     return np.array(edges, dtype=np.int64), np.array(masses, dtype=np.float32)
 
 
 def _likely_cuts(
     scorer: TreeScorer, spans: Sequence[EduRange], temperature: float, least: float
 ) -> Iterator[list[tuple[int, float]]]:
-    """For each span (cut, chance) pairs: the best, and then any others with the `least` chance."""
+    """For each span (cut, prob) pairs: the best, and then any others with the `least` prob."""
     for start in range(0, len(spans), _SPAN_BATCH):
         bounds = np.array(spans[start : start + _SPAN_BATCH])
         candidates = [_candidates(scorer.priors, *span) for span in bounds.tolist()]
@@ -120,8 +120,8 @@ def _likely_cuts(
         around = bounds.repeat(sizes, axis=0)
         logits = scorer.splits(np.stack([around[:, 0], cuts, around[:, 1]], 1)) / temperature
         weights = np.exp(logits - np.maximum.reduceat(logits, starts, 1).repeat(sizes, 1))
-        chances = (weights / np.add.reduceat(weights, starts, 1).repeat(sizes, 1)).mean(axis=0)
-        pairs = list(zip(cuts.tolist(), chances.tolist(), strict=True))
+        probs = (weights / np.add.reduceat(weights, starts, 1).repeat(sizes, 1)).mean(axis=0)
+        pairs = list(zip(cuts.tolist(), probs.tolist(), strict=True))
         for first, size in zip(starts.tolist(), sizes.tolist(), strict=True):
             of_span = pairs[first : first + size]
             best = max(of_span, key=itemgetter(1))

@@ -1,8 +1,8 @@
 """Cutting a text's tokens into the windows that the encoder reads one at a time."""
 
 import math
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -15,8 +15,12 @@ _SLACK = 0.3
 # How far from the ideal length, as a share of it, each kind of boundary is worth going.
 _WORTH = np.array([0.0, 0.2, 0.8, 1.0])
 
+_Result = TypeVar("_Result")
+
 
 class SpecialTokens(NamedTuple):
+    """The ids of the tokens that stand for no word."""
+
     start: int
     end: int
     paragraph: int
@@ -31,6 +35,14 @@ class Window(NamedTuple):
     ids: Ints
     positions: Ints
     """Where in `ids` those tokens are, among context and special tokens."""
+
+
+class WindowMap(Protocol):
+    """Like `map`; the place to run windows side by side, or to count them."""
+
+    def __call__(
+        self, encode: Callable[[Window], _Result], windows: Sequence[Window], /
+    ) -> Iterable[_Result]: ...
 
 
 def size_within(limit: int) -> int:
