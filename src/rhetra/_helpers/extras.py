@@ -9,6 +9,7 @@ _MODULES = {
     "plot": ("matplotlib",),
     "web": ("fastapi", "uvicorn"),
     "parquet": ("pyarrow",),
+    "documents": ("pypdfium2", "lxml", "mammoth", "webvtt"),
     "spacy": ("spacy",),
     "langchain": ("langchain_text_splitters",),
     "llamaindex": ("llama_index",),

@@ -1,0 +1,1 @@
+"""PDF, Word, HTML, EPUB, e-mail and subtitle files to Markdown. `kinds.extract` is the way in."""
