@@ -126,7 +126,7 @@ def test_a_unit_starts_with_its_opening_marks():
 )
 def test_front_matter_is_one_unit(matter):
     first, second = find_blocks(f"{matter}\nThe sea comes in.")
-    assert (first, second.whole) == ((0, len(matter), True), False)
+    assert (first.end, first.kind, second.kind) == (len(matter), "code", "prose")
 
 
 def test_prose_between_two_rules_is_no_front_matter():

@@ -8,8 +8,8 @@ from tokenizers import Tokenizer
 
 from rhetra.inference.arrays import Ints
 from rhetra.span import Span
+from rhetra.text.blocks import Block
 from rhetra.text.boundaries import Boundary, largest_unit_at, looks_like_sentence_start
-from rhetra.text.layout import Block
 from rhetra.text.normal_form import normal_form
 
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from rhetra.errors import InputError
 from rhetra.inference.arrays import Ints
-from rhetra.inference.reading import Reading
+from rhetra.inference.encoded_text import EncodedText
 from rhetra.inputs.request import Offsets
 from rhetra.span import Span, check_cover, spans_from_starts, trimmed_span
+from rhetra.text.blocks import Block
 from rhetra.text.boundaries import Boundary
-from rhetra.text.layout import Block, find_blocks
+from rhetra.text.layout import find_blocks
 
 Units = tuple[Span, ...]
 
@@ -44,26 +45,39 @@ def given_units(text: str, offsets: Offsets | None, layer: str) -> Units | None:
 
 def choose_blocks(text: str, paragraphs: str | Offsets, given: Iterable[Units]) -> list[Block]:
     """The paragraphs. A break that we find inside one of the caller's units is dropped."""
+    layer_starts = [{span.start for span in layer} for layer in given]
     if not isinstance(paragraphs, str | None):
         spans = given_units(text, paragraphs, "paragraphs") or ()
-        return [Block(span.start, span.end) for span in spans]
-    layer_starts = [{span.start for span in layer} for layer in given]
+        return _given_blocks(text, spans, layer_starts)
     blocks: list[Block] = []
     for block in find_blocks(text, paragraphs):
         if all(block.start in starts for starts in layer_starts):
             blocks.append(block)
         else:
-            blocks[-1] = Block(blocks[-1].start, block.end)
+            blocks[-1] = blocks[-1]._replace(end=block.end, kind="prose")
+    return blocks
+
+
+def _given_blocks(text: str, paragraphs: Units, layer_starts: Sequence[set[int]]) -> list[Block]:
+    """The caller's paragraphs. One that begins at a heading opens that heading's section."""
+    headings = {block.start: block for block in find_blocks(text) if block.level}
+    blocks = []
+    for paragraph in paragraphs:
+        heading = headings.get(paragraph.start)
+        if heading is not None and all(paragraph.start in starts for starts in layer_starts):
+            blocks.append(heading._replace(end=paragraph.end, kind="prose"))
+        else:
+            blocks.append(Block(paragraph.start, paragraph.end))
     return blocks
 
 
 def complete_units(
-    text: str, reading: Reading, sentences: Units | None, edus: Units | None
+    text: str, encoded: EncodedText, sentences: Units | None, edus: Units | None
 ) -> tuple[Units, Units]:
     """The sentences and the EDUs. The layer that we find fits the one that was given."""
 
     def starts(unit: Boundary) -> set[int]:
-        return set(reading.tokens.offsets[reading.boundaries >= unit].tolist())
+        return set(encoded.tokens.offsets[encoded.boundaries >= unit].tolist())
 
     if sentences is None:
         found = starts(Boundary.SENTENCE)

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rhetra.text.layout import Block
+from rhetra.text.blocks import Block
 
 _BLOCK_MARK = re.compile(
     r"\ufeff?(?:>\s*)*(?:(?:#{1,6}|[-*+•‣◦▪]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?)?"
