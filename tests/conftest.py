@@ -18,6 +18,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 HEAVY_FIXTURES = {"browser", "tiny_inputs"}
+BROWSER_COMMANDS = {
+    "Chromium": ("chromium", "chromium-browser"),
+    "Firefox": ("firefox", "firefox-esr"),
+}
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--firefox", action="store_true", help="Run the page tests in Firefox, not in Chromium."
+    )
 
 
 def pytest_collection_modifyitems(items):
@@ -83,16 +93,21 @@ def command(monkeypatch, capsys):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(pytestconfig):
     """Playwright's event loop is in the way of other tests, so it lives for one module."""
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if chromium is None:
+    name = "Firefox" if pytestconfig.getoption("firefox") else "Chromium"
+    program = next(filter(None, map(shutil.which, BROWSER_COMMANDS[name])), None)
+    if program is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("The browser tests need Chromium on the PATH.")
+        stop(f"The browser tests need {name} on the PATH.")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        if name == "Firefox":
+            # This channel drives a stock Firefox, through WebDriver BiDi.
+            yield playwright.firefox.launch(executable_path=program, channel="moz-firefox")
+        else:
+            yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture
