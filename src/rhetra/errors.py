@@ -9,6 +9,10 @@ class InputError(Error, ValueError):
     """A text or an argument that Rhetra cannot work with."""
 
 
+class WrongCallError(InputError):
+    """Arguments that cannot work together; a command's exit status is then 2."""
+
+
 class FormatError(Error, ValueError):
     """A file that cannot be read or written in its format."""
 

@@ -25,7 +25,8 @@ from rhetra.cli.commands import (
     train,
     view,
 )
-from rhetra.errors import Error
+from rhetra.cli.standard_output import whole_writes
+from rhetra.errors import Error, WrongCallError
 
 
 def _hide_flag_types(parameters: Iterable[object]) -> None:
@@ -85,9 +86,9 @@ def _options(
 
 def main() -> None:
     gc.freeze()  # the imports are never garbage, and searching them slows the start and the exit
-    with console.for_a_command():
-        try:
+    try:
+        with console.warnings_as_lines(), whole_writes():
             app(prog_name="rhetra")
-        except (Error, OSError) as error:
-            console.report_error(error)
-            sys.exit(2 if isinstance(error, console.WrongCallError) else 1)
+    except (Error, OSError) as error:
+        console.report_error(error)
+        sys.exit(2 if isinstance(error, WrongCallError) else 1)

@@ -1,6 +1,5 @@
 """Results go to standard output; errors, warnings and progress go to standard error."""
 
-import io
 import math
 import os
 import sys
@@ -14,7 +13,8 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from rhetra.errors import Error, RhetraWarning
+from rhetra.errors import RhetraWarning
+from rhetra.errors import WrongCallError as WrongCallError
 from rhetra.metrics.table import Table
 from rhetra.render.terminal import harmless
 
@@ -25,10 +25,6 @@ _PIPED_WIDTH = 100
 _MOST_WARNINGS_KEPT = 1000
 
 messages = Console(stderr=True, highlight=False, soft_wrap=True)
-
-
-class WrongCallError(Error):
-    """Arguments that cannot work together; the exit status is 2."""
 
 
 def results(piped_width: int = _PIPED_WIDTH) -> Console:
@@ -77,10 +73,8 @@ def print_table(table: Table) -> None:
 
 
 @contextmanager
-def for_a_command() -> Iterator[None]:
-    """Show each warning once, as one line; never fail on a character that a terminal lacks."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+def warnings_as_lines() -> Iterator[None]:
+    """Show each warning once, as one line."""
     shown: set[str] = set()
 
     def show(message: Warning | str, *_: object, **__: object) -> None:
