@@ -1,7 +1,7 @@
 """Worker processes that are replaced when they die.
 
-The standard library's process pool gives up all its work when one worker dies, cannot tell which
-text killed it, and leaves its workers behind after `kill -9`.
+This is our own because the standard library's pool and loky fail all their work when one worker
+dies, and cannot tell which text killed it. Pebble can, but is under the LGPL.
 """
 
 import os
