@@ -15,7 +15,7 @@ from support import make
 import rhetra
 from rhetra.inputs.finding import Input, Inputs, inputs_under
 from rhetra.inputs.items import Item, Reading, read_items
-from rhetra.inputs.tables import tables
+from rhetra.inputs.tables import kinds
 from rhetra.inputs.tables.records import Fields
 
 ROWS = [
@@ -82,6 +82,7 @@ def test_any_text_comes_back_untouched(tmp_path, texts):
         assert read(save(tmp_path / name, tables)) == (pairs(tables), [])
 
 
+@pytest.mark.filterwarnings("ignore:.* is not UTF-8")
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize(("name", "write"), [("t.csv", as_csv), ("t.jsonl", as_jsonl)])
 def test_encodings(tmp_path, encoding, name, write):
@@ -114,7 +115,7 @@ def test_a_huge_cell_is_read(tmp_path):
 
 
 def test_a_line_past_the_limit_is_reported_without_being_held(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_BYTES", 0)
+    monkeypatch.setattr(kinds, "MAX_BYTES", 0)
     huge = [ROWS[1], {"id": "huge", "text": "word " * 9000}, ROWS[0]]
     found, (error,) = read(save(tmp_path / "t.jsonl", huge))
     assert found == pairs([ROWS[1], ROWS[0]])

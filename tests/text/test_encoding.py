@@ -2,18 +2,60 @@ import gzip
 import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import STORY
 
-from rhetra import InputError
+from rhetra import InputError, RhetraWarning
 from rhetra.text.encoding import decode
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
-def test_common_encodings_give_the_same_text(encoding):
-    text = STORY.replace("\n", "\r\n")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("text", [STORY.replace("\n", "\r\n"), "é", ""])
+def test_unicode_needs_no_guess(encoding, text):
     assert decode(text.encode(encoding), "story") == text
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
+def test_utf8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode(), "story") == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("utf-16-le", "It rained."),
+        ("utf-16-be", STORY),
+        ("cp1252", STORY),
+        ("cp1252", "It’s late."),
+        ("cp1252", "It costs £5."),
+        ("cp1252", "The café closed."),
+        ("cp1250", "Pociąg się spóźnił, więc długo czekaliśmy na peronie."),
+        ("cp1251", "Поезд опоздал, поэтому мы долго ждали на платформе."),
+        ("gb18030", "火车晚点了，所以我们在站台上等了很久。"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_guess_is_named_with_the_flag_that_overrides_it(encoding, text):
+    with pytest.warns(RhetraWarning, match=f"^story .* {encoding};.*--encoding"):
+        assert decode(text.encode(encoding), "story") == text
+    assert decode(text.encode(encoding), "story", encoding) == text
+
+
+@pytest.mark.filterwarnings("ignore:story is not UTF-8")
+def test_a_long_text_is_judged_by_its_end_too():
+    text = "It rained. " * 30_000 + "“Très bien,” she said."
+    assert decode(text.encode("cp1252"), "story") == text
+
+
+def test_a_byte_order_mark_counts_for_more_than_the_flag():
+    assert decode("café".encode("utf-8-sig"), "story", "cp1251") == "café"
+
+
+@pytest.mark.parametrize(("encoding", "message"), [("utf-8", "byte 3"), ("hex", "is unknown")])
+def test_a_wrong_encoding_is_an_error(encoding, message):
+    with pytest.raises(InputError, match=message):
+        decode("café".encode("cp1252"), "story", encoding)
 
 
 @pytest.mark.parametrize(

@@ -4,49 +4,58 @@ import codecs
 import re
 from pathlib import Path
 
+from rhetra._helpers.files import read_bytes, unpacked_name
 from rhetra.document import Document
-from rhetra.errors import FormatError, InputError
+from rhetra.errors import FormatError, InputError, WrongCallError
 from rhetra.formats.registry import choose_format, format_of
 from rhetra.formats.source import Source
-from rhetra.text.encoding import check_is_text, decode, read_bytes
+from rhetra.text.encoding import check_signature, decode, is_utf8
 
 MAX_BYTES = 100_000_000
 _DECLARED_ENCODING = re.compile(rb"\s*<\?xml[^>]*encoding\s*=\s*[\"']([\w.-]+)")
 
 
-def read_file(path: Path, format: str | None = None) -> list[Document]:
-    if path.is_file() and path.stat().st_size > MAX_BYTES:
+def read_file(
+    path: Path, format: str | None = None, encoding: str | None = None, id: str | None = None
+) -> list[Document]:
+    """`id` is for a document that the file does not name; by default it is the file's stem."""
+    is_too_large = path.is_file() and path.stat().st_size > MAX_BYTES
+    if is_too_large or len(data := read_bytes(path, MAX_BYTES + 1)) > MAX_BYTES:
         raise FormatError(
-            f"{path}: it has {path.stat().st_size:,} bytes, past the limit of {MAX_BYTES:,} for "
-            "one file; split it into a folder of smaller ones."
+            f"{path}: it is past the limit of {MAX_BYTES:,} bytes for one file; split it into a "
+            "folder of smaller ones."
         )
-    data = read_bytes(path)
-    if format is None and format_of(path) is None:  # another name would not help a binary file
-        try:
-            check_is_text(data, str(path))
-        except InputError as error:
-            raise FormatError(str(error)) from None
-    chosen = choose_format(path, format, reading=True)
-    if chosen.read is None:
-        raise FormatError(f"{path}: Rhetra writes .{chosen.name} but does not read it; use .json.")
-    text = _decode(data, str(path))
-    if not text.strip():
-        raise FormatError(f"{path}, line 1: the file is empty; restore it, or remove it.")
-    return list(chosen.read(Source(text, str(path), path.stem)))
-
-
-def _decode(data: bytes, name: str) -> str:
-    declared = _DECLARED_ENCODING.match(data)
+    plain = unpacked_name(path)
     try:
-        # Editors save as UTF-8 and leave the declaration, so valid UTF-8 counts for more.
-        if declared and data.decode("utf-8", "ignore").encode() != data:
-            encoding = codecs.lookup(declared.group(1).decode()).name
-            if not encoding.startswith("utf") and encoding not in ("iso8859-1", "ascii"):
-                return data.decode(encoding)
-        return decode(data, name)
+        if format is None and format_of(plain) is None:
+            check_signature(data, str(path))  # another name would not help such a file
+        chosen = choose_format(plain, format, reading=True)
+        if chosen.read is None:
+            raise FormatError(
+                f"{path}: Rhetra writes .{chosen.name} but does not read it; use .json. A table "
+                "of raw texts needs `rhetra parse` first."
+            )
+        text = decode(data, str(path), encoding or _declared_encoding(data, path))
+    except WrongCallError:
+        raise
     except InputError as error:
         raise FormatError(str(error)) from None
-    except (LookupError, ValueError) as error:
+    if not text.strip():
+        raise FormatError(f"{path}, line 1: the file is empty; restore it, or remove it.")
+    return list(chosen.read(Source(text, str(path), id or plain.stem)))
+
+
+def _declared_encoding(data: bytes, path: Path) -> str | None:
+    declared = _DECLARED_ENCODING.match(data)
+    # Editors save in an encoding of their own and leave the declaration, so the bytes count more.
+    if declared is None or is_utf8(data):
+        return None
+    try:
+        encoding = codecs.lookup(declared.group(1).decode()).name
+    except LookupError as error:
         raise FormatError(
-            f"{name}, line 1: not in the encoding that it declares ({error}); save it as UTF-8."
+            f"{path}, line 1: not in the encoding that it declares ({error}); save it as UTF-8."
         ) from None
+    if encoding.startswith("utf") or encoding == "ascii":
+        return None
+    return "cp1252" if encoding == "iso8859-1" else encoding

@@ -9,12 +9,11 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import NamedTuple
 
-from rhetra._helpers.files import is_hidden
+from rhetra._helpers.files import is_hidden, unreadable
 from rhetra.errors import InputError, RhetraWarning
 from rhetra.formats.corpora.gum import is_gum
 from rhetra.formats.registry import format_of
 from rhetra.inputs.tables.kinds import is_our_result, lacks_texts, table_kind
-from rhetra.inputs.tables.lines import unreadable
 from rhetra.inputs.tables.records import Fields
 
 _IN_MEMORY = 1 << 20

@@ -17,7 +17,7 @@ from rhetra.inputs.finding import Input
 from rhetra.inputs.request import Request
 from rhetra.inputs.tables.kinds import read_records, table_kind
 from rhetra.inputs.tables.records import Fields, Record, id_of, text_of
-from rhetra.text.encoding import check_is_text, decode, read_bytes
+from rhetra.text.encoding import check_signature, decode, read_bytes
 
 _MOST_BYTES_A_CHARACTER = 4
 _DISGUISES = (
@@ -74,7 +74,7 @@ def read_plain_text(source: Input, reading: Reading) -> Item:
         return Item(Request(text, None, reading.paragraphs), source.name, Path("stdin"), 0)
     if size > _MOST_BYTES_A_CHARACTER * (reading.max_length + 1):
         with path.open("rb") as stream:
-            check_is_text(stream.read(4096), source.name)
+            check_signature(stream.read(4096), source.name)
         raise InputError(
             f"{path}: its {size:,} bytes are past the limit of {reading.max_length:,} "
             "characters; split it, or raise --max-length."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from rhetra.errors import InputError
-from rhetra.inputs.tables.lines import Lines, mended
+from rhetra.inputs.tables.lines import Lines, check_decoded
 from rhetra.inputs.tables.records import Fields, Record, find_columns, find_name
 
 _DELIMITERS = ",;\t|"
@@ -38,8 +38,8 @@ def read_delimited(lines: Lines, name: str, fields: Fields) -> Iterator[Record |
                     f"{place}: the row has {len(row)} cell(s) and the header {len(header)}; put a "
                     f"text that holds {delimiter!r} or a line break in quotes."
                 )
-            id_value = None if id is None else mended(row[id], place).strip()
-            yield Record(number, place, mended(row[text], place), id_value, lines.fraction)
+            id_value = None if id is None else check_decoded(row[id], place).strip()
+            yield Record(number, place, check_decoded(row[text], place), id_value, lines.fraction)
         except InputError as error:
             yield error
 
@@ -94,7 +94,7 @@ def _rows(
 def _find_header(lines: Iterator[str], name: str, fields: Fields) -> tuple[str, str]:
     """The header's line and its delimiter. Titles and Excel's `sep=` line may come before it."""
     first = "", ","
-    for line in (mended(line, name) for line in islice(lines, _MOST_TITLE_LINES)):
+    for line in (check_decoded(line, name) for line in islice(lines, _MOST_TITLE_LINES)):
         marks = sorted(_DELIMITERS, key=lambda mark: -len(_cells(line, mark)))
         for mark in marks:
             if find_name(_cells(line, mark), fields.text_name) is not None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from rhetra.errors import InputError
-from rhetra.inputs.tables.lines import Lines, mended
+from rhetra.inputs.tables.lines import Lines, check_decoded
 from rhetra.inputs.tables.records import Fields, MissingFieldError, Record, find_name
 
 _MOST_HELD = 100
@@ -44,7 +44,7 @@ def _each_line(lines: Lines, name: str, fields: Fields) -> Iterator[Record | Inp
                 raise InputError(f"{place}: it is past {lines.longest:,} characters; split it.")
             # Files that were joined with `cat` have a byte order mark at each joint.
             if line := line.lstrip("\ufeff").strip():
-                table = _parse(mended(line, place), place)
+                table = _parse(check_decoded(line, place), place)
                 text, id = find_name(table, fields.text_name), find_name(table, fields.id_name)
                 if text is None:
                     raise MissingFieldError(place, "text", fields.text_name, table)

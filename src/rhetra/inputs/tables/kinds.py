@@ -40,7 +40,7 @@ def read_records(
         if path is not None and kind == "parquet":
             yield from read_parquet(path, fields)
             return
-        with open_lines(path, name, max(MAX_BYTES, _JSON_A_CHARACTER * max_length)) as lines:
+        with open_lines(path, max(MAX_BYTES, _JSON_A_CHARACTER * max_length)) as lines:
             yield from (read_delimited if kind == "csv" else read_json_lines)(lines, name, fields)
     except InputError as error:
         yield error
@@ -55,7 +55,7 @@ def lacks_texts(path: Path, fields: Fields) -> bool:
 def is_our_result(path: Path) -> bool:
     """Whether a table starts as one that Rhetra wrote, however early it was cut off."""
     try:
-        with open_lines(path, str(path), MAX_BYTES) as lines:
+        with open_lines(path, MAX_BYTES) as lines:
             start = re.sub(r"\s", "", lines.take(200) + lines.take(200))
     except InputError:
         return False

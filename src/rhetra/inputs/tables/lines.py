@@ -3,27 +3,36 @@
 import gzip
 import io
 import re
-import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
 
+from rhetra._helpers.files import DAMAGED_GZIP, name_of_file, open_unpacked, read_bytes
 from rhetra.errors import InputError
-from rhetra.text.encoding import check_is_text, decode
+from rhetra.text.encoding import check_signature, choose_encoding, is_utf8
 
-_GZIP = b"\x1f\x8b"
-_DAMAGED_GZIP = (EOFError, gzip.BadGzipFile, zlib.error)
 _SAMPLE = 1 << 20
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_UNDECODED = re.compile("[\udc80-\udcff]")  # how "surrogateescape" keeps a byte
 
 
 class Lines:
-    """Gives `None` for a line of more than `longest` characters, and never holds it."""
+    """Gives `None` for a line of more than `longest` characters, and never holds it.
 
-    def __init__(self, stream: io.TextIOBase, expected: float, longest: int) -> None:
+    A table may be ASCII for gigabytes, so its encoding is guessed when a line first needs it.
+    """
+
+    def __init__(
+        self,
+        stream: io.TextIOBase,
+        expected: float,
+        longest: int,
+        guess: Callable[[bytes], str] | None,
+    ) -> None:
         self._stream, self._expected, self._read = stream, expected, 0
+        self._guess = guess
+        self._guessed: str | None = None
         self.longest = longest
         self.number = 0
         """That of the last line given, from 1."""
@@ -42,7 +51,7 @@ class Lines:
             raise StopIteration
         self.number += 1
         if len(line) < self.longest or line.endswith(("\n", "\r")):
-            return line
+            return self._decoded(line) if _UNDECODED.search(line) else line
         while line and not line.endswith(("\n", "\r")):
             line = self.take(_SAMPLE)
         return None
@@ -53,57 +62,76 @@ class Lines:
         self._read += len(line)
         return line
 
+    def _decoded(self, line: str) -> str:
+        """Bytes that fit no encoding stay, so that they spoil only their own record."""
+        data = line.encode("utf-8", "surrogateescape")
+        if self._guess is None or (self._guessed is None and is_utf8(data)):
+            return line
+        try:
+            self._guessed = self._guessed or self._guess(data)
+        except InputError:
+            return line
+        return data.decode(self._guessed, "surrogateescape")
+
 
 @contextmanager
-def open_lines(path: Path | None, name: str, longest: int) -> Iterator[Lines]:
-    """Bytes that are not UTF-8 are kept for `mended`, so that they spoil only their own record."""
-    lines = None
-    try:
-        with ExitStack() as stack:
-            stream: Any = sys.stdin.buffer if path is None else stack.enter_context(path.open("rb"))
-            size: float = path.stat().st_size if path and path.is_file() else 0
-            if stream.peek(2).startswith(_GZIP):
-                size = size and _unpacked_size(stream, size)
-                stream = gzip.GzipFile(fileobj=stream)
-            head = stream.peek(4096)[:4096]
-            # Only the first line says what the file is; an even cut keeps UTF-16 whole.
-            encoding = check_is_text(head[: (head.find(b"\n") | 1) + 1 or None], name) or "utf-8"
-            is_utf8 = encoding.startswith("utf-8")
-            text = io.TextIOWrapper(
-                stream, encoding, "surrogateescape" if is_utf8 else "strict", newline=""
-            )
-            stack.callback(text.detach)  # or it would close standard input
-            lines = Lines(text, size if is_utf8 else size / 2, longest)
+def open_lines(path: Path | None, longest: int, encoding: str | None = None) -> Iterator[Lines]:
+    name = name_of_file(path)
+    with open_unpacked(path) as stream:
+        start = stream.peek(4096)[:4096]
+        check_signature(start, name)
+        # Marks and wide characters show in the first line; an even cut keeps UTF-16 whole.
+        first_line = start[: (start.find(b"\n") | 1) + 1 or None]
+        is_wide = b"\0" in first_line or first_line.startswith((b"\xff\xfe", b"\xfe\xff"))
+        guess = None
+        if is_wide or encoding is not None:
+            encoding = choose_encoding(start, name, encoding)
+        else:
+            encoding, guess = "utf-8-sig", partial(_guess_encoding, path)
+        size: float = path.stat().st_size if path and path.is_file() else 0
+        if path and size and isinstance(stream, gzip.GzipFile):
+            size = _unpacked_size(path, size)
+        text = io.TextIOWrapper(
+            stream, encoding, "strict" if is_wide else "surrogateescape", newline=""
+        )
+        lines = Lines(text, size / 2 if is_wide else size, longest, guess)
+        try:
             yield lines
-    except (*_DAMAGED_GZIP, UnicodeDecodeError) as error:
+        except (*DAMAGED_GZIP, UnicodeError) as error:
+            raise InputError(
+                f"{name}, after line {lines.number}: the file is damaged or cut short ({error}); "
+                "get a whole copy."
+            ) from None
+        finally:
+            text.detach()  # or it would close standard input
+
+
+def check_decoded(text: str, place: str) -> str:
+    if _UNDECODED.search(text):
         raise InputError(
-            f"{name}, after line {lines.number if lines else 0}: the file is damaged or cut short "
-            f"({error}); get a whole copy."
-        ) from None
-    except OSError as error:
-        raise unreadable(name, error) from None
+            f"{place}: it has bytes that are damaged or in another encoding than the rest; save "
+            "the file again as UTF-8, or name its encoding with --encoding."
+        )
+    return text
 
 
-def unreadable(name: object, error: OSError) -> InputError:
-    if isinstance(error, FileNotFoundError):
-        return InputError(f"{name}: no such file; check the path.")
-    return InputError(f"{name}: cannot be read ({error.strerror}).")
+def _guess_encoding(path: Path | None, line: bytes) -> str:
+    """One row is little to go on, so the file's start is added, where it can be read again."""
+    start = b""
+    if path is not None and path.is_file():
+        with suppress(InputError):  # a damaged file is reported when the reading gets there
+            start = read_bytes(path, _SAMPLE)
+    others = [other for other in start.splitlines(keepends=True)[:-1] if not is_utf8(other)]
+    return choose_encoding(b"".join(others) + line, name_of_file(path))
 
 
-def mended(text: str, place: str) -> str:
-    """Text from `open_lines` that was not UTF-8, decoded as a file of its own would be."""
-    if _NOT_UTF8.search(text) is None:
-        return text
-    return decode(text.encode("utf-8", "surrogateescape"), place)
-
-
-def _unpacked_size(stream: io.BufferedReader, size: float) -> float:
+def _unpacked_size(path: Path, size: float) -> float:
     """Judged from the start, since gzip's own record of it wraps round at 4 GB."""
-    packed, unpacker = stream.read(_SAMPLE), zlib.decompressobj(wbits=31)
-    stream.seek(0)
+    with path.open("rb") as stream:
+        packed = stream.read(_SAMPLE)
+    unpacker = zlib.decompressobj(wbits=31)
     with suppress(zlib.error):
         unpacked = unpacker.decompress(packed, _SAMPLE)
-        size *= len(unpacked) / (
-            len(packed) - len(unpacker.unconsumed_tail or unpacker.unused_data)
-        )
+        unused = unpacker.unconsumed_tail or unpacker.unused_data
+        size *= len(unpacked) / (len(packed) - len(unused))
     return size

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from rhetra._helpers.extras import require_extra
+from rhetra._helpers.files import unreadable
 from rhetra.errors import Error, InputError
-from rhetra.inputs.tables.lines import unreadable
 from rhetra.inputs.tables.records import Fields, Record, find_columns
 from rhetra.text.encoding import decode
 
