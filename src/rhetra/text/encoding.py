@@ -1,6 +1,7 @@
 """Bytes to text, for files as people save them."""
 
 import codecs
+import re
 import warnings
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from rhetra._helpers.files import read_bytes as read_bytes
 from rhetra.errors import InputError, RhetraWarning, WrongCallError
 
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_LONG_ASCII_RUN = re.compile(rb"([\x01-\x7f]{100})[\x01-\x7f]+([\x01-\x7f]{100})")
 _EXPORT = "save or export it as plain text first"
 _SIGNATURES = (
     (b"%PDF-", "a PDF file", _EXPORT),
@@ -56,7 +58,7 @@ def choose_encoding(data: bytes, name: str, named: str | None = None) -> str:
     # Of 242 English texts in Windows-1252, most of one sentence, this call misread 1. The best
     # settings that we found for charset-normalizer misread 27.
     guess = chardet.detect(
-        data,
+        _LONG_ASCII_RUN.sub(rb"\1\2", data),  # it weighs only the start, and ASCII tells it nothing
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=len(data),
         prefer_superset=True,
