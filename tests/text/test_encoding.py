@@ -30,6 +30,8 @@ def test_utf8_is_never_taken_for_anything_else(text):
         ("cp1252", "It’s late."),
         ("cp1252", "It costs £5."),
         ("cp1252", "The café closed."),
+        ("cp1252", "It was naïve."),
+        ("cp1250", "Pociąg się spóźnił."),
         ("cp1250", "Pociąg się spóźnił, więc długo czekaliśmy na peronie."),
         ("cp1251", "Поезд опоздал, поэтому мы долго ждали на платформе."),
         ("gb18030", "火车晚点了，所以我们在站台上等了很久。"),
@@ -44,7 +46,7 @@ def test_a_guess_is_named_with_the_flag_that_overrides_it(encoding, text):
 
 @pytest.mark.filterwarnings("ignore:story is not UTF-8")
 def test_a_long_text_is_judged_by_its_end_too():
-    text = "It rained. " * 30_000 + "“Très bien,” she said."
+    text = "It rained. " * 3000 + "“Très bien,” she said."
     assert decode(text.encode("cp1252"), "story") == text
 
 

@@ -1,7 +1,6 @@
 """Bytes to text, for files as people save them."""
 
 import codecs
-import re
 import warnings
 from pathlib import Path
 
@@ -9,7 +8,9 @@ from rhetra._helpers.files import read_bytes as read_bytes
 from rhetra.errors import InputError, RhetraWarning, WrongCallError
 
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-_LONG_ASCII_RUN = re.compile(rb"([\x01-\x7f]{100})[\x01-\x7f]+([\x01-\x7f]{100})")
+# A short English text with one borrowed word fits several encodings about equally. This lead
+# settles those, and is below the margins of single sentences in a dozen other languages.
+_LEAD = {"cp1252": 0.03}
 _EXPORT = "save or export it as plain text first"
 _SIGNATURES = (
     (b"%PDF-", "a PDF file", _EXPORT),
@@ -52,18 +53,7 @@ def choose_encoding(data: bytes, name: str, named: str | None = None) -> str:
         return checked_encoding(named)
     if not is_marked and is_utf8(data):
         return "utf-8"
-
-    import chardet  # slow to import, and most files never need it
-
-    # Of 242 English texts in Windows-1252, most of one sentence, this call misread 1. The best
-    # settings that we found for charset-normalizer misread 27.
-    guess = chardet.detect(
-        _LONG_ASCII_RUN.sub(rb"\1\2", data),  # it weighs only the start, and ASCII tells it nothing
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        max_bytes=len(data),
-        prefer_superset=True,
-        compat_names=False,
-    )["encoding"]
+    guess = _guess(data)
     if guess is None or "\0" in data.decode(guess, "ignore"):
         raise InputError(
             f"{name}: this is a binary file, not text; {_EXPORT}, or name its encoding with "
@@ -77,6 +67,22 @@ def choose_encoding(data: bytes, name: str, named: str | None = None) -> str:
             stacklevel=1,
         )
     return guess
+
+
+def _guess(data: bytes) -> str | None:
+    """chardet, because charset-normalizer misread one in nine short texts in Windows-1252."""
+    import chardet  # slow to import, and most files never need it
+
+    candidates = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data),
+        prefer_superset=True,
+        compat_names=False,
+    )
+    best = max(candidates, key=lambda one: one["confidence"] + _LEAD.get(str(one["encoding"]), 0))
+    return best["encoding"]
 
 
 def is_utf8(data: bytes) -> bool:
