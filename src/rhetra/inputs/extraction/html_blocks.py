@@ -7,7 +7,7 @@ from lxml import etree
 
 from rhetra.inputs.extraction.html_pruning import HEADING_TAGS
 from rhetra.inputs.extraction.html_tables import table_rows
-from rhetra.inputs.extraction.markdown import MarkdownBlock, tidy, visible
+from rhetra.inputs.extraction.markdown import SUPERSCRIPTS, MarkdownBlock, tidy, visible
 from rhetra.inputs.extraction.source import SourceFile
 
 _LIST_TAGS = ("ul", "ol", "menu", "dir")
@@ -19,7 +19,6 @@ _BLOCK_TAGS = {
     *_LIST_TAGS,
 }
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
-_SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _LONGEST_TITLE = 100
 
 
@@ -28,7 +27,7 @@ def find_blocks(root: etree._Element, source: SourceFile) -> list[MarkdownBlock]
     for raised in root.iter("sup"):
         for part in raised.iter():
             if part.text and re.fullmatch(r"[-+−]?\d+", part.text):
-                part.text = part.text.translate(_SUPERSCRIPTS)
+                part.text = part.text.translate(SUPERSCRIPTS)
     finder = _BlockFinder(source)
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:

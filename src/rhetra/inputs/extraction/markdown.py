@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 PAGE_BREAK = "\f"
 """Stands in a block's text, or before a row's first cell, where the next page starts."""
 BULLETS = "•‣◦▪▫●○■□◆◇►▶➢➤✓✔·∙⁃"
+SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\ud800-\udfff]"

@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import pairwise
 
 import webvtt
 from webvtt.errors import MalformedCaptionError, MalformedFileError
@@ -57,9 +58,7 @@ def _cues(source: SourceFile) -> list[webvtt.Caption]:
         cues = webvtt.from_buffer(lines, format="vtt" if is_vtt else "srt").captions
     except (MalformedFileError, MalformedCaptionError):
         raise source.damaged(_SUBTITLES) from None
-    timed = sum(
-        "-->" in line and bool(after) for line, after in zip(lines, lines[1:], strict=False)
-    )
+    timed = sum("-->" in line and bool(after) for line, after in pairwise(lines))
     if timed > len(cues):
         source.warn(f"{timed - len(cues)} of {timed} cues are left out; correct their times.")
     return list(cues)

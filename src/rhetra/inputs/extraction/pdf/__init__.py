@@ -1,0 +1,1 @@
+"""PDF files, which hold only letters and their places. `reading.read` has the steps from there."""
