@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from rhetra._helpers.keywords import chain_keywords
 from rhetra.errors import InputError
@@ -32,9 +33,35 @@ class Chain:
     keywords: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class TopicMark:
+    """A topic that an annotator marked in a sentence. One that is only implied has no offsets."""
+
+    annotator: str
+    sentence: int
+    kind: Literal["object", "event"]
+    text: str
+    start: int | None = None
+    end: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extras:
+    """What a file had besides the analysis, kept so that a writer can give it back."""
+
+    relations: tuple[tuple[str, str | None], ...] = ()
+    """The names that its header declared, each with its type: `rst`, `multinuc` or none."""
+    signal_types: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """The signal types that its header declared, each with its subtypes."""
+    format: str | None = None
+    """The format of `lines`."""
+    lines: tuple[str, ...] = field(default=(), repr=False)
+    """The document's own lines, where they have tokens, columns or comments to keep."""
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Document:
-    """A layer that was not annotated or computed is `None`; an empty one is `()`."""
+    """A text and its analysis. A layer that was not computed is `None`; an empty one is `()`."""
 
     text: str
     id: str | None = None
@@ -48,6 +75,9 @@ class Document:
     # Each later field needs its default: an older pickle lacks it, and finds it on the class.
     sections: tuple[Section, ...] | None = None
     pages: tuple[Span, ...] | None = None
+    topics: tuple[TopicMark, ...] | None = None
+    # One analysis is equal to itself from whatever file it was read.
+    extras: Extras | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -62,7 +92,7 @@ class Document:
             links = tuple(sorted(self.links, key=lambda link: link.source))
             object.__setattr__(self, "links", links)
             _check_links(links, len(self.sentences or ()))
-        for layer in ("signals", "secondary_edges", "sections", "pages"):
+        for layer in ("signals", "secondary_edges", "sections", "pages", "topics"):
             if (items := getattr(self, layer)) is not None:
                 object.__setattr__(self, layer, tuple(items))
         if self.signals or self.secondary_edges:

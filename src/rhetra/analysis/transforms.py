@@ -76,8 +76,11 @@ def relabel(document: Document, mapping: Mapping[str, str] | Literal["coarse"]) 
     Case is ignored, and a relation that the mapping lacks stays as it is.
     """
     check_document(document, "relabel")
+    declared = document.extras.relations if document.extras else ()
     if mapping == "coarse":
-        mapping = coarse_classes(relations_of([document]))
+        used = relations_of([document])
+        # The relations in use decide their own classes, whatever else the file declared.
+        mapping = coarse_classes([*used, *(name for name, _ in declared)]) | coarse_classes(used)
     if not isinstance(mapping, Mapping):
         raise InputError(f"The mapping is {mapping!r:.60}; give a dict of names, or 'coarse'.")
     if document.tree is None:
@@ -91,8 +94,10 @@ def relabel(document: Document, mapping: Mapping[str, str] | Literal["coarse"]) 
     renamed = {
         e: replace(e, relation=names.get(e.relation.lower(), e.relation)) for e in edges or ()
     }
+    relations = dict.fromkeys((names.get(name.lower(), name), type) for name, type in declared)
     return replace(
         document,
+        extras=document.extras and replace(document.extras, relations=tuple(relations)),
         tree=Tree(document.text, document.edus or (), rows),
         secondary_edges=edges and tuple(renamed[edge] for edge in edges),
         signals=document.signals

@@ -1,7 +1,7 @@
 """What the treebank formats share: a text made of EDUs, and satellites nested or flat."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -111,5 +111,27 @@ def paragraph_starts(document: Document) -> set[int]:
     return {paragraph.start for paragraph in (document.paragraphs or ())[1:]}
 
 
+def unconnected_trees(document: Document) -> Iterator[str]:
+    """The loss of a format whose other readers expect one root."""
+    if document.tree is not None and len(roots(document.tree)) > 1:
+        yield "unconnected trees under one root (each is written as a root of its own)"
+
+
+def number_runs(numbers: Iterable[int]) -> list[range]:
+    """The numbers, with those that follow each other taken together."""
+    runs: list[range] = []
+    for number in numbers:
+        if runs and runs[-1].stop == number:
+            runs[-1] = range(runs[-1].start, number + 1)
+        else:
+            runs.append(range(number, number + 1))
+    return runs
+
+
+def run_label(run: range) -> str:
+    return f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0])
+
+
 def one_line(text: str) -> str:
+    """The text with a space for each line break or tab, and the white space around it."""
     return _NOT_IN_A_LINE.sub(" ", text) if not text.isprintable() else text

@@ -15,6 +15,7 @@ from rhetra.formats.assembly import (
     paragraph_starts,
     roots,
     treebank_document,
+    unconnected_trees,
     unmark,
 )
 from rhetra.formats.source import Source
@@ -162,6 +163,12 @@ def write_dis(document: Document) -> str:
                 text += f" {PARAGRAPH_MARK}"
             lines.append(f"{indent}( {role} (leaf {stop}){label} (text _!{text}_!) )")
     return "\n".join(lines) + "\n"
+
+
+def dis_losses(document: Document) -> Iterator[str]:
+    if "_!" in document.text:
+        yield "`_!` in text (written as `_ !`)"
+    yield from unconnected_trees(document)
 
 
 def _children(node: Node) -> list[tuple[Node, str]]:

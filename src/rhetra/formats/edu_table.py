@@ -3,6 +3,7 @@
 import csv
 import io
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from rhetra.analysis.transforms import Dependency, dependencies, head_edus
 from rhetra.document import Document
@@ -43,6 +44,11 @@ def write_csv(document: Document) -> str:
         ]
         writer.writerow(map(_as_text, [*cells, role if tree else None, confidences.get(index)]))
     return output.getvalue()
+
+
+def csv_losses(document: Document) -> Iterator[str]:
+    if any(edu.text.startswith(FORMULA_STARTS) for edu in document.edus or ()):
+        yield "text that starts like a formula (written with ' before it)"
 
 
 def _starts(spans: tuple[Span, ...] | None) -> list[int]:

@@ -5,7 +5,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from rhetra.document import UNIT_LAYERS, Document, Link, check_document, linked_groups
+from rhetra.document import (
+    UNIT_LAYERS,
+    Document,
+    Extras,
+    Link,
+    TopicMark,
+    check_document,
+    linked_groups,
+)
 from rhetra.errors import FormatError, InputError
 from rhetra.formats.source import Source
 from rhetra.signals import SecondaryEdge, Signal
@@ -51,6 +59,10 @@ def to_dict(document: Document) -> dict[str, Any]:
         ]
     if document.pages is not None:
         table["pages"] = _each(document.pages, _offsets)
+    if document.topics is not None:
+        table["topics"] = _each(document.topics, lambda topic: dict(vars(topic)))
+    if document.extras is not None:
+        table |= _extras_table(document.extras)
     return table
 
 
@@ -84,21 +96,29 @@ def from_dict(table: dict[str, Any]) -> Document:
             _typed(item.get("status"), str | None),
         )
 
+    def topic(item: Any) -> TopicMark:
+        return _topic(item, text, len(sentences) if sentences else None)
+
+    # In a record that another program made, the later keys may mean anything.
+    later = table if "format" in table else {}
     try:
+        sentences = _layer(table, "sentences", span)
         edus, rows = _layer(table, "edus", span), _layer(table, "tree", _row)
         edges = _layer(table, "secondary_edges", _edge)
         return Document(
             id=None if table.get("id") is None else _id(table["id"]),
             text=text,
             paragraphs=_layer(table, "paragraphs", span),
-            sentences=_layer(table, "sentences", span),
+            sentences=sentences,
             edus=edus,
             tree=None if rows is None else Tree(text, edus or (), rows),
             links=_layer(table, "links", _link),
             signals=_layer(table, "signals", signal),
             secondary_edges=edges,
-            sections=_layer(table, "sections", section),
-            pages=_layer(table, "pages", span),
+            sections=_layer(later, "sections", section),
+            pages=_layer(later, "pages", span),
+            topics=_layer(later, "topics", topic),
+            extras=_extras(later),
         )
     except InputError as error:
         raise FormatError(str(error)) from None
@@ -170,6 +190,37 @@ def _signal_table(signal: Signal, edges: tuple[SecondaryEdge, ...]) -> dict[str,
     }
 
 
+def _extras_table(extras: Extras) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    if extras.relations:
+        table["declared_relations"] = [{"name": n, "type": t} for n, t in extras.relations]
+    if extras.signal_types:
+        table["declared_signal_types"] = [
+            {"type": type, "subtypes": list(subtypes)} for type, subtypes in extras.signal_types
+        ]
+    if extras.lines:
+        table |= {"source_format": extras.format, "source_lines": list(extras.lines)}
+    return table
+
+
+def _extras(table: dict[str, Any]) -> Extras | None:
+    def relation(item: Any) -> tuple[str, str | None]:
+        return _typed(item["name"], str), _typed(item["type"], str | None)
+
+    def signal_type(item: Any) -> tuple[str, tuple[str, ...]]:
+        subtypes = tuple(_typed(name, str) for name in _typed(item["subtypes"], list))
+        return _typed(item["type"], str), subtypes
+
+    lines = _layer(table, "source_lines", lambda line: _typed(line, str))
+    extras = Extras(
+        relations=_layer(table, "declared_relations", relation) or (),
+        signal_types=_layer(table, "declared_signal_types", signal_type) or (),
+        format=str(table.get("source_format")) if lines else None,
+        lines=lines or (),
+    )
+    return None if extras == Extras() else extras
+
+
 def _layer(
     table: dict[str, Any], key: str, convert: Callable[[Any], _To]
 ) -> tuple[_To, ...] | None:
@@ -222,6 +273,24 @@ def _row(item: Any) -> Row:
 def _link(item: Any) -> Link:
     source, target = _typed(item["source"], int), _typed(item["target"], int)
     return Link(source, target, _typed(item.get("confidence"), float | int | None))
+
+
+def _topic(item: Any, text: str, sentence_count: int | None) -> TopicMark:
+    topic = TopicMark(
+        _typed(item["annotator"], str),
+        _typed(item["sentence"], int),
+        item["kind"],
+        _typed(item["text"], str),
+        _typed(item.get("start"), int | None),
+        _typed(item.get("end"), int | None),
+    )
+    if topic.kind not in ("object", "event"):
+        raise ValueError("its kind must be object or event")
+    if topic.sentence < 0 or (sentence_count is not None and topic.sentence >= sentence_count):
+        raise ValueError("the document has no such sentence")
+    if topic.start is not None and text[topic.start : topic.end] != topic.text:
+        raise ValueError("its text is not at its offsets")
+    return topic
 
 
 def _edge(item: Any) -> SecondaryEdge:

@@ -1,4 +1,7 @@
-"""The formats, by name. A format's name is also its suffix."""
+"""The formats, by name. A format's name is also its suffix.
+
+To add one, write its reader and its writer in a new file, and give it a line in `FORMATS`.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -6,37 +9,84 @@ from pathlib import Path
 
 from rhetra.document import Document
 from rhetra.errors import FormatError
-from rhetra.formats import conllu, dis, disrpt, edtc, edu_table, edus, json_format, rs3_writer, rsd
+from rhetra.formats.assembly import unconnected_trees
+from rhetra.formats.conllu import read_conllu, read_tok
+from rhetra.formats.conllu_writer import token_losses, write_conllu, write_tok
+from rhetra.formats.dis import dis_losses, read_dis, write_dis
+from rhetra.formats.edtc import read_edtc, write_edtc
+from rhetra.formats.edu_table import CSV_HEADER, csv_losses, write_csv
+from rhetra.formats.edus import read_edus, write_edus
+from rhetra.formats.json_format import read_json, read_jsonl, write_json, write_jsonl
+from rhetra.formats.rels import RELS_HEADER, rels_losses, write_rels
 from rhetra.formats.rs3_reader import read_rs3
+from rhetra.formats.rs3_writer import write_rs3, write_rs4
+from rhetra.formats.rsd import read_rsd, write_rsd
 from rhetra.formats.source import Source
+
+
+def _no_losses(document: Document) -> Iterable[str]:
+    return ()
 
 
 @dataclass(frozen=True)
 class Format:
+    """How to read and write one kind of file, and what it can hold."""
+
     name: str
     read: Callable[[Source], Iterable[Document]] | None
     write: Callable[[Document], str]
     needs: tuple[str, ...] = ()
     """The layers that a document must have to be written."""
     holds_many: bool = False
+    """Whether one file can have several documents."""
     header: str = ""
+    """What a file starts with, before its first document."""
+    holds_blank: bool = False
+    """Whether it can have a document with no text."""
+    holds_everything: bool = False
+    """Whether every document comes back as it was, even one with no id."""
+    own_losses: Callable[[Document], Iterable[str]] = _no_losses
+    """Names what it loses that reading the file back would not show, or not explain."""
 
 
 FORMATS = {
     format.name: format
     for format in (
-        Format("json", json_format.read_json, json_format.write_json),
-        Format("jsonl", json_format.read_jsonl, json_format.write_jsonl, holds_many=True),
-        Format("rs3", read_rs3, rs3_writer.write_rs3, ("edus",)),
-        Format("rs4", read_rs3, rs3_writer.write_rs4, ("edus",)),
-        Format("dis", dis.read_dis, dis.write_dis, ("tree",)),
-        Format("rsd", rsd.read_rsd, rsd.write_rsd, ("tree",)),
-        Format("tsv", edtc.read_edtc, edtc.write_edtc, ("links",), holds_many=True),
-        Format("tok", conllu.read_tok, disrpt.write_tok, ("edus",), holds_many=True),
-        Format("conllu", conllu.read_conllu, disrpt.write_conllu, ("sentences",), holds_many=True),
-        Format("edus", edus.read_edus, edus.write_edus, ("edus",)),
-        Format("rels", None, disrpt.write_rels, ("tree", "sentences"), True, disrpt.RELS_HEADER),
-        Format("csv", None, edu_table.write_csv, ("edus",), True, edu_table.CSV_HEADER),
+        Format("json", read_json, write_json, holds_everything=True),
+        Format("jsonl", read_jsonl, write_jsonl, holds_many=True, holds_everything=True),
+        Format("rs3", read_rs3, write_rs3, ("edus",), holds_blank=True),
+        Format("rs4", read_rs3, write_rs4, ("edus",), holds_blank=True),
+        Format("dis", read_dis, write_dis, ("tree",), own_losses=dis_losses),
+        Format("rsd", read_rsd, write_rsd, ("tree",), own_losses=unconnected_trees),
+        Format("tsv", read_edtc, write_edtc, ("links",), holds_many=True),
+        Format("tok", read_tok, write_tok, ("edus",), holds_many=True, own_losses=token_losses),
+        Format(
+            "conllu",
+            read_conllu,
+            write_conllu,
+            ("sentences",),
+            holds_many=True,
+            own_losses=token_losses,
+        ),
+        Format("edus", read_edus, write_edus, ("edus",)),
+        Format(
+            "rels",
+            None,
+            write_rels,
+            ("tree", "sentences"),
+            holds_many=True,
+            header=RELS_HEADER,
+            own_losses=rels_losses,
+        ),
+        Format(
+            "csv",
+            None,
+            write_csv,
+            ("edus",),
+            holds_many=True,
+            header=CSV_HEADER,
+            own_losses=csv_losses,
+        ),
     )
 }
 

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from rhetra.document import Document
+from rhetra.document import Document, Extras
 from rhetra.formats.assembly import Unit, treebank_document, unmark
 from rhetra.formats.rs3_graph import MEMBER, SATELLITE, SPAN, Item, TreeBuilder
+from rhetra.formats.signal_tokens import numbered_tokens
 from rhetra.formats.source import Source
 from rhetra.formats.xml_elements import Element, read_elements
 from rhetra.signals import SecondaryEdge, Signal
 from rhetra.span import Span
 
 _BLANK_LINE = re.compile(r"[^\S\n]*\n[^\S\n]*\n")
-_TOKEN = re.compile(r"\S+")
 
 
 def read_rs3(source: Source) -> Iterator[Document]:
@@ -32,14 +32,28 @@ def read_rs3(source: Source) -> Iterator[Document]:
     if "secedges" in tags or edges:
         document = replace(document, secondary_edges=tuple(edge for _, edge in edges))
     if not tags.isdisjoint(("signals", "signal")):
-        signals = _signals(source, elements, items, dict(edges), document.text)
+        segments = [element.text for element in elements if element.text.strip()]
+        tokens = numbered_tokens(document, segments)
+        signals = _signals(source, elements, items, dict(edges), tokens)
         document = replace(document, signals=tuple(signals))
-    yield document
+    yield replace(document, extras=_declarations(elements))
 
 
-def white_space_tokens(text: str) -> list[tuple[int, int]]:
-    """The tokens that an .rs4 signal counts."""
-    return [match.span() for match in _TOKEN.finditer(text)]
+def _declarations(elements: Sequence[Element]) -> Extras | None:
+    """All that the header declares, in its order: an annotator needs the unused part to go on."""
+    relations = dict.fromkeys(
+        (element.get("name"), element.get("type").lower() or None)
+        for element in elements
+        if element.tag == "rel" and element.get("name")
+    )
+    signal_types = tuple(
+        (element.get("type"), tuple(filter(None, element.get("subtypes").split(";"))))
+        for element in elements
+        if element.tag == "sig"
+    )
+    if not relations and not signal_types:
+        return None
+    return Extras(relations=tuple(relations), signal_types=signal_types)
 
 
 def _relation_types(elements: Sequence[Element]) -> dict[str, set[str]]:
@@ -111,9 +125,8 @@ def _signals(
     elements: Sequence[Element],
     items: Mapping[str, Item],
     edges: Mapping[str, SecondaryEdge],
-    text: str,
+    tokens: Sequence[Span],
 ) -> Iterator[Signal]:
-    tokens = white_space_tokens(text)
     for element in elements:
         if element.tag != "signal":
             continue
@@ -125,7 +138,6 @@ def _signals(
         ):
             source.warn(f"line {element.line}", "a signal names no node or token here; dropped.")
             continue
-        offsets = (tokens[int(number) - 1] for number in numbers)
-        spans = tuple(Span(start, end, text[start:end]) for start, end in offsets)
+        spans = tuple(token for number in numbers if (token := tokens[int(number) - 1]).text)
         status = element.get("status") or None
         yield Signal(bearer, element.get("type"), element.get("subtype"), spans, status)

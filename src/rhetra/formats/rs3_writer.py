@@ -1,17 +1,15 @@
 """Writing .rs3 and .rs4."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import count
 
 from rhetra.document import Document
 from rhetra.formats.assembly import flat_form, paragraph_starts, roots
-from rhetra.formats.rs3_graph import MEMBER, SATELLITE, SPAN
-from rhetra.formats.rs3_reader import white_space_tokens
+from rhetra.formats.rs3_graph import MEMBER, SPAN
+from rhetra.formats.rs3_header import Declared, relations_to_declare, signal_types_to_declare
+from rhetra.formats.signal_tokens import TokenNumbers
 from rhetra.formats.xml_elements import NOT_IN_XML
-from rhetra.relations import GUM_GLOSSES, GUM_MULTINUCLEAR
 from rhetra.signals import SecondaryEdge
-from rhetra.tree import inner_rows
 
 _IN_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
 _IN_ATTRIBUTES = _IN_TEXT | str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
@@ -27,41 +25,29 @@ def write_rs4(document: Document) -> str:
 
 
 def _write(document: Document, with_signals: bool) -> str:
-    declared = _declarations(document, with_signals)
+    declared = relations_to_declare(document, with_edges=with_signals)
     ids, pointers, groups = _elements(document, declared)
     header = _block("relations", [_tag("rel", name=name, type=kind) for name, kind in declared])
     body = [*_segments(document, pointers), *groups]
     if with_signals and document.secondary_edges is not None:
         body += _block("secedges", list(_secondary_edges(document, ids)))
+    signal_types = signal_types_to_declare(document)
+    if with_signals and (signal_types or document.signals is not None):
+        tags = [
+            _tag("sig", type=type, subtypes=";".join(names)) for type, names in signal_types.items()
+        ]
+        header += _block("sigtypes", tags)
     if with_signals and document.signals is not None:
-        header += _block("sigtypes", list(_signal_types(document)))
         body += _block("signals", list(_signals(document, ids)))
-    text = "\n".join(_block("rst", _block("header", header) + _block("body", body))) + "\n"
+    return _in_xml("\n".join(_block("rst", _block("header", header) + _block("body", body))) + "\n")
+
+
+def _in_xml(text: str) -> str:
     return NOT_IN_XML.sub(lambda match: " " if match.group().isspace() else "\ufffd", text)
 
 
-def _declarations(document: Document, with_edges: bool) -> list[tuple[str, str]]:
-    rows = inner_rows(document.tree) if document.tree else []
-    used = {
-        (row.relation, MEMBER if row.nuclearity == "NN" else SATELLITE)
-        for row in rows
-        if row.relation is not None
-    }
-    gum = {(name, MEMBER if name in GUM_MULTINUCLEAR else SATELLITE) for name in GUM_GLOSSES}
-    if used and used <= gum:
-        used = gum  # someone who corrects the tree in rstWeb needs the other relations too
-    names = {name.lower() for name, _ in used}
-    edges = document.secondary_edges or () if with_edges else ()
-    used |= {(edge.relation, SATELLITE) for edge in edges if edge.relation.lower() not in names}
-    # rstWeb fails on a file that lacks either type.
-    for kind, fillers in ((SATELLITE, ("elaboration", "comment")), (MEMBER, ("joint", "list"))):
-        if all(kind != declared for _, declared in used):
-            used.add((fillers[fillers[0] in names], kind))
-    return sorted(used)
-
-
 def _elements(
-    document: Document, declared: list[tuple[str, str]]
+    document: Document, declared: list[Declared]
 ) -> tuple[dict[range, int], dict[int, Pointer], list[str]]:
     """Each node's id, each segment's pointer to its parent, and the groups."""
     multinuclear = {name.lower() for name, kind in declared if kind == MEMBER}
@@ -120,35 +106,27 @@ def _secondary_edges(document: Document, ids: dict[range, int]) -> Iterator[str]
         yield _tag("secedge", id=id, source=source, target=target, relname=edge.relation)
 
 
-def _signal_types(document: Document) -> Iterator[str]:
-    subtypes: dict[str, set[str]] = {}
-    for signal in document.signals or ():
-        subtypes.setdefault(signal.type, set()).add(signal.subtype)
-    for kind in sorted(subtypes):
-        yield _tag("sig", type=kind, subtypes=";".join(sorted(subtypes[kind])))
-
-
 def _signals(document: Document, ids: dict[range, int]) -> Iterator[str]:
-    starts = [
-        edu.start + start
-        for edu in document.edus or ()
-        for start, _ in white_space_tokens(edu.text)
-    ]
+    numbers = TokenNumbers(document.text, (_in_xml(edu.text) for edu in document.edus or ()))
     for signal in document.signals or ():
         bearer = signal.source
-        numbers = dict.fromkeys(bisect_right(starts, token.start) for token in signal.tokens)
         yield _tag(
             "signal",
             source=ids.get(bearer, "") if isinstance(bearer, range) else _edge_id(bearer, ids),
             type=signal.type,
             subtype=signal.subtype,
-            tokens=",".join(map(str, numbers)),
-            **({"status": signal.status} if signal.status else {}),
+            tokens=",".join(map(str, numbers.of(signal.tokens))),
+            status=signal.status or None,
         )
 
 
 def _tag(tag: str, /, **attributes: object) -> str:
-    pairs = (f'{key}="{str(value).translate(_IN_ATTRIBUTES)}"' for key, value in attributes.items())
+    """An empty element, without the attributes that are `None`."""
+    pairs = (
+        f'{key}="{str(value).translate(_IN_ATTRIBUTES)}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
     return f"<{tag} {' '.join(pairs)}/>"
 
 

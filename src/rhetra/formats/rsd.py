@@ -1,28 +1,36 @@
 """The .rsd format: a line an EDU, with the EDU that it depends on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 from rhetra.analysis.transforms import dependencies, head_edus
-from rhetra.document import Document
+from rhetra.document import Document, Extras
 from rhetra.formats.assembly import (
     Attached,
     Unit,
     flat_form,
+    join_units,
     nest_satellites,
     one_line,
     treebank_document,
 )
+from rhetra.formats.rsd_signals import SignalColumns, signal_columns, with_signals
 from rhetra.formats.source import Source
+from rhetra.span import Span
 from rhetra.tree import Row, Tree
 
 _COLUMNS = 10
+_FEATURES = slice(3, 6)
+_NO_FEATURES = ("_", "_", "_")
 
 
 @dataclass(eq=False, slots=True)
 class _Edu:
+    """An EDU's line. `first` and `stop` grow as its dependents are attached."""
+
     line: int
+    columns: list[str]
     head: str
     relation: str
     multinuclear: bool
@@ -54,7 +62,12 @@ def read_rsd(source: Source) -> Iterator[Document]:
             "its heads run in a cycle; one EDU must have the head 0, and all must lead to it.",
         )
     rows = [row for edu in reversed(reached) for row in _attach_dependents(source, edu)]
-    yield treebank_document(source.stem, units, rows, len(roots))
+    document = treebank_document(source.stem, units, rows, len(roots))
+    if any(set(edu.columns[_FEATURES]) - {"", "_"} for edu in edus.values()):
+        lines = tuple("\t".join(edu.columns) for edu in edus.values())
+        document = replace(document, extras=Extras(format="rsd", lines=lines))
+    last_columns = {id: SignalColumns(edu.line, *edu.columns[8:10]) for id, edu in edus.items()}
+    yield with_signals(source, document, last_columns)
 
 
 def _read_lines(source: Source) -> tuple[dict[str, _Edu], list[Unit]]:
@@ -80,7 +93,7 @@ def _read_lines(source: Source) -> tuple[dict[str, _Edu], list[Unit]]:
         name = relation[:-2] if relation.endswith(("_r", "_m")) else relation
         level = int(height) if height.isdecimal() and len(height) < 10 else 0
         edus[id] = _Edu(
-            number, head, name, relation.endswith("_m"), level, len(units), len(units) + 1
+            number, columns, head, name, relation.endswith("_m"), level, len(units), len(units) + 1
         )
         units.append(Unit(text))
     if not units:
@@ -118,18 +131,33 @@ def _attach_dependents(source: Source, head: _Edu) -> list[Row]:
 def write_rsd(document: Document) -> str:
     assert document.tree is not None
     heights = _heights(document.tree)
+    edus, features = document.edus or (), _stored_features(document)
+    texts = [one_line(edu.text) for edu in edus]
+    last_columns = signal_columns(document, texts)
     lines = []
     for index, dependency in enumerate(dependencies(document.tree)):
         head, relation = 0, "ROOT"
         if dependency.head is not None:
             head = dependency.head + 1
             relation = one_line(f"{dependency.relation}_{'m' if dependency.multinuclear else 'r'}")
-        text = one_line((document.edus or ())[index].text)
-        lines.append(f"{index + 1}\t{text}\t{heights[index]}\t_\t_\t_\t{head}\t{relation}\t_\t_\n")
+        columns = [str(index + 1), texts[index], str(heights[index])]
+        columns += [*features.get(edus[index], _NO_FEATURES), str(head), relation]
+        lines.append("\t".join([*columns, *last_columns[index]]) + "\n")
     return "".join(lines)
 
 
+def _stored_features(document: Document) -> dict[Span, Sequence[str]]:
+    """Columns 4 to 6 of the file that the document was read from, by the EDUs that it had."""
+    if document.extras is None or document.extras.format != "rsd":
+        return {}
+    source = Source("\n".join(document.extras.lines), f'the "source_lines" of {document.id!r}')
+    lines, units = _read_lines(source)
+    _, edus, _ = join_units(units)
+    return {edu: line.columns[_FEATURES] for edu, line in zip(edus, lines.values(), strict=True)}
+
+
 def _heights(tree: Tree) -> Sequence[int]:
+    """For each EDU, how many nodes lie between its head and the one that attaches it."""
     heads = head_edus(tree)
     heights = [0] * len(tree.root.edus)
     nodes_above = [0] * len(heights)

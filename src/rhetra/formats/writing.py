@@ -13,7 +13,7 @@ from rhetra.formats.losses import encodable, find_losses
 from rhetra.formats.registry import FORMATS, Format
 
 _NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]|^\.')
-_LAYER_NAMES = {"edus": "EDUs", "tree": "a tree", "links": "topic links", "sentences": "sentences"}
+_LAYER_NAMES = {"edus": "EDUs", "tree": "a tree", "links": "topic links"}
 
 
 class Writer:
@@ -25,9 +25,12 @@ class Writer:
         self._count = 0
 
     def encode(self, document: Document) -> bytes:
+        """One document as the file has it, without the format's header."""
         self._count += 1
         name = self.format.name
-        if not document.text.strip() and name not in ("json", "jsonl", "rs3", "rs4"):
+        if self.format.holds_everything:
+            return encodable(self.format.write(document)).encode()
+        if not document.text.strip() and not self.format.holds_blank:
             if self.format.holds_many:
                 self._losses["blank documents"] = None
                 return b""
@@ -37,10 +40,10 @@ class Writer:
         for layer in self.format.needs:
             if getattr(document, layer) is None:
                 raise FormatError(
-                    f"A .{name} file holds {_LAYER_NAMES[layer]}, which the document "
+                    f"A .{name} file holds {_LAYER_NAMES.get(layer, layer)}, which the document "
                     f"{document.id!r} lacks; choose another format, or parse its text first."
                 )
-        if document.id is None and name not in ("json", "jsonl"):
+        if document.id is None:
             document = replace(document, id=f"document-{self._count}")
         written = encodable(self.format.write(document))
         self._losses.update(dict.fromkeys(find_losses(document, self.format, written)))
