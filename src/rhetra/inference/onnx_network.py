@@ -11,6 +11,7 @@ import onnxruntime
 
 from rhetra.errors import InputError, ModelError
 from rhetra.inference.arrays import Floats, Ints
+from rhetra.inference.linked_weights import relocate_weights
 
 ENCODER = "encoder.onnx"
 FLOAT_ENCODER = "encoder-float.onnx"
@@ -18,6 +19,7 @@ EDUS, SPLITS, LABELS, LINKS = "edus.onnx", "splits.onnx", "labels.onnx", "links.
 
 _CUDA, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 _GPU_REMEDY = "`pip uninstall onnxruntime`, then `pip install onnxruntime-gpu`, or use device='cpu'"
+_WEIGHTS_FOLDER = "session.model_external_initializers_file_folder_path"
 
 Provider = tuple[str, dict[str, str]]
 
@@ -38,6 +40,7 @@ class Graph:
 
     def __init__(self, path: Path, threads: int = 1, provider: Provider = (_CPU, {})) -> None:
         self._path, self._threads, self._provider = path, threads, provider
+        self._is_encoder = path.name in (ENCODER, FLOAT_ENCODER)
         self._sessions: dict[int, tuple[Any, list[str], list[str]]] = {}
         self._lock = threading.Lock()
 
@@ -64,14 +67,14 @@ class Graph:
         options.intra_op_num_threads = self._threads
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # a pattern is kept for each input length
-        if self._path.name not in (ENCODER, FLOAT_ENCODER):
+        if not self._is_encoder:
             # An arena never shrinks, and the heads' buffers grow with the text.
             options.enable_cpu_mem_arena = False
             # The further passes double the time to open a head, and find nothing to gain.
             options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
-            session = onnxruntime.InferenceSession(str(self._path), options, [self._provider])
+            session = onnxruntime.InferenceSession(self._source(options), options, [self._provider])
         except Exception as error:
             raise ModelError(f"{self._path} cannot be opened: {_one_line(error)}") from error
         if self._provider[0] not in session.get_providers():
@@ -80,6 +83,14 @@ class Graph:
                 "libraries that onnxruntime-gpu needs, or use device='cpu'."
             )
         return session
+
+    def _source(self, options: Any) -> str | bytes:
+        """The path, or the graph itself if its weights may lie behind links."""
+        if not self._is_encoder or not any(map(Path.is_symlink, self._path.parent.iterdir())):
+            return str(self._path)
+        graph = relocate_weights(self._path)
+        options.add_session_config_entry(_WEIGHTS_FOLDER, str(graph.root))
+        return graph.content
 
 
 class OnnxNetwork:
