@@ -9,6 +9,8 @@ from fastapi.testclient import TestClient
 
 from rhetra.web import guards
 
+pytestmark = pytest.mark.heavy
+
 JSON = {"Content-Type": "application/json"}
 SMALL = b'{"text": "It rained."}'
 

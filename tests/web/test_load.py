@@ -11,6 +11,8 @@ from support import STORY
 import rhetra
 from rhetra.web.server import GRACE_SECONDS, run_server
 
+pytestmark = pytest.mark.heavy
+
 MINUTES_OF_WORK = (STORY + "\n\n") * 3000
 SHORT_BODY = b'{"text": "It rained."}'
 

@@ -11,6 +11,8 @@ from support import ROOT, STORY
 import rhetra
 from rhetra.web import schemas
 
+pytestmark = pytest.mark.heavy
+
 JSON = {"Content-Type": "application/json"}
 
 
@@ -109,12 +111,22 @@ def test_no_request_is_the_servers_fault(server, route, text, fields):
 
 
 def test_the_guides_requests_are_answered(server):
-    guide = (ROOT / "docs" / "service.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs" / "guides" / "service.md").read_text(encoding="utf-8")
     calls = re.findall(r"^curl (?:.*\\\n)*.*", guide, re.MULTILINE)
     assert calls
     for call in calls:
         call = call.replace("http://127.0.0.1:8000", server.url) + " --fail --noproxy '*'"
         assert json.loads(subprocess.run(call, shell=True, capture_output=True, check=True).stdout)
+
+
+def test_a_client_that_offers_http2_is_answered(server):
+    offer = {
+        "Connection": "Upgrade, HTTP2-Settings",
+        "Upgrade": "h2c",
+        "HTTP2-Settings": "AAMAAABk",
+    }
+    answer = server.post("/v1/parse", json={"text": "It rained."}, headers=offer)
+    assert answer.json()["text"] == "It rained."
 
 
 def test_a_monitor_may_ask_for_the_head_of_the_health_route(server):

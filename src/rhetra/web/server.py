@@ -24,6 +24,7 @@ def run_server(app: ASGIApp, host: str, port: int, on_ready: Callable[[str], Non
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         config = uvicorn.Config(
             app,
+            http="h11",  # httptools, if installed, drops the body of `curl --http2`'s request
             ws="none",
             log_config=None,
             access_log=False,
