@@ -1,4 +1,5 @@
 import asyncio
+import copy
 import pickle
 
 import pytest
@@ -8,6 +9,8 @@ from support import STORY, texts
 
 import rhetra
 from rhetra.integrations.langchain import RhetraTextSplitter
+
+pytestmark = pytest.mark.heavy
 
 REPEATED = "😀 " + "We row the boat ashore.\n\n" * 6
 
@@ -52,6 +55,14 @@ def test_sizes_can_count_a_models_tokens():
     tokenizer = PreTrainedTokenizerFast(tokenizer_file=str(BUNDLED["default"] / TOKENIZER))
     splitter = RhetraTextSplitter.from_huggingface_tokenizer(tokenizer, chunk_size=20)
     assert 10 < max(len(tokenizer.tokenize(piece)) for piece in splitter.split_text(STORY)) <= 20
+    assert pickle.loads(pickle.dumps(splitter)).split_text(STORY) == splitter.split_text(STORY)
+
+
+def test_copies_and_pickles_keep_a_lambda():
+    splitter = RhetraTextSplitter(12, length_function=lambda text: len(text.split()))
+    expected = RhetraTextSplitter(12, length_function=words).split_text(STORY)
+    copies = [pickle.loads(pickle.dumps(splitter)), copy.copy(splitter), copy.deepcopy(splitter)]
+    assert [each.split_text(STORY) for each in (*copies, splitter)] == [expected] * 4
 
 
 def test_wrong_calls_fail_at_once():

@@ -1,15 +1,19 @@
 import asyncio
 import pickle
+import threading
 
 import pytest
 from llama_index.core import Document, MockEmbedding, VectorStoreIndex
 from llama_index.core.ingestion import IngestionPipeline
-from llama_index.core.schema import MetadataMode
+from llama_index.core.node_parser import SentenceSplitter
+from llama_index.core.schema import ImageDocument, MetadataMode
 from llama_index.core.utils import get_tokenizer
 from support import STORY, texts
 
 import rhetra
 from rhetra.integrations.llamaindex import RhetraNodeParser
+
+pytestmark = pytest.mark.heavy
 
 REPEATED = "😀 " + "We row the boat ashore.\n\n" * 6 + "We row the boat ashore. " * 3
 
@@ -64,6 +68,42 @@ def test_it_can_be_stored_and_sent_to_workers():
     for again in (pickle.loads(pickle.dumps(splitter)), splitter.from_json(splitter.to_json())):
         assert again.to_dict() == splitter.to_dict()
         assert again.split_text(STORY) == splitter.split_text(STORY)
+
+
+def test_lambdas_travel_in_a_pickle_and_stay_in_the_original():
+    splitter = RhetraNodeParser(
+        chunk_size=12, tokenizer=lambda text: text.split(), id_func=lambda i, _: f"n{i}"
+    )
+    documents = [Document(text=STORY)]
+    expected = [(node.id_, node.text) for node in splitter(documents)]
+    for each in (pickle.loads(pickle.dumps(splitter)), splitter):
+        assert [(node.id_, node.text) for node in each(documents)] == expected
+
+
+def test_a_tokenizer_that_cannot_travel_is_named_and_not_dropped():
+    lock = threading.Lock()
+    splitter = RhetraNodeParser(chunk_size=12, tokenizer=lambda text: lock and text.split())
+    expected = splitter.split_text(STORY)
+    with pytest.raises(rhetra.InputError, match="tokenizer cannot be pickled"):
+        pickle.dumps(splitter)
+    assert splitter.split_text(STORY) == expected
+
+
+def test_documents_with_no_text_are_kept_as_sentence_splitter_keeps_them():
+    documents = [
+        ImageDocument(image="aGVsbG8=", image_mimetype="image/png"),
+        Document(metadata={"title": "A scan"}),
+        Document(text="It rained."),
+        Document(),
+    ]
+
+    def described(nodes):
+        return [(type(n), n.text, n.metadata, n.ref_doc_id, getattr(n, "image", "")) for n in nodes]
+
+    nodes = RhetraNodeParser()(documents)
+    assert len(nodes) == len(documents)
+    assert described(nodes) == described(SentenceSplitter()(documents))
+    assert len(RhetraNodeParser()([Document(text="\n", metadata={"page": 3})])) == 1
 
 
 def test_wrong_calls_fail_at_once(tmp_path):

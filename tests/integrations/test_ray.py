@@ -19,6 +19,8 @@ import rhetra
 from rhetra.batch.job import as_line
 from rhetra.integrations.ray_session import KEEP_TO_THIS_MACHINE
 
+pytestmark = pytest.mark.heavy
+
 HOLD_A_RAY = """
 import sys
 from rhetra.integrations.ray_session import ray_session
@@ -111,7 +113,7 @@ def test_on_a_running_cluster_a_deadly_text_costs_only_itself(cluster):
 
 
 def test_the_example_in_the_guide(cluster, parser, tmp_path):
-    guide = (ROOT / "docs" / "corpora.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs" / "guides" / "corpora.md").read_text(encoding="utf-8")
     (example,) = re.findall(r"```py\n(.*?)```", guide, re.DOTALL)
     printed = python(example, env=cluster, cwd=tmp_path).splitlines()
     assert f"rain {len(parser('It rained, so we left.').edus)}" in printed
@@ -135,6 +137,29 @@ def test_the_class_takes_each_of_rays_batch_formats(parser, monkeypatch):
         parse({"text": ["It rained."]})
     with pytest.raises(rhetra.InputError, match="already has a column 'error'"):
         parse({**columns, "error": ["", ""]})
+
+
+def test_long_ids_beside_a_null_are_kept_or_refused_but_never_rounded():
+    import pyarrow
+
+    from rhetra.integrations.ray import BatchParser
+
+    def as_ray_makes_numpy(table):
+        return {name: table[name].to_numpy() for name in table.column_names}
+
+    def ids_given(batch):
+        return [
+            json.loads(row)["id"] for row in pyarrow.table(parse(batch))["document"].to_pylist()
+        ]
+
+    parse, texts = BatchParser("fast"), ["Yes."] * 3
+    long = pyarrow.table({"id": [1234567890123456789, None, 1234567890123456790], "text": texts})
+    assert ids_given(long) == ["1234567890123456789", None, "1234567890123456790"]
+    for batch in (as_ray_makes_numpy(long), long.to_pandas()):
+        with pytest.raises(rhetra.InputError, match='batch_format="pyarrow"'):
+            parse(batch)
+    short = pyarrow.table({"id": [1, None, 2], "text": texts})
+    assert ids_given(as_ray_makes_numpy(short)) == ["1", None, "2"]
 
 
 def test_an_address_where_nothing_answers_is_one_line(command, tmp_path):

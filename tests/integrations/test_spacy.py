@@ -1,4 +1,5 @@
 import pickle
+import random
 import subprocess
 import sys
 
@@ -8,6 +9,8 @@ from spacy.tokens import Doc, DocBin
 from support import ROOT, STORY, texts
 
 import rhetra
+
+pytestmark = pytest.mark.heavy
 
 FERRY = (
     "  The ferry leaves at six. The ferry is slow,\r\nbut the ferry is cheap. 😀\n\n"
@@ -61,6 +64,43 @@ def test_a_token_across_a_boundary_goes_to_the_edu_that_it_starts_in(nlp, words,
     assert len(doc.spans["edus"]) == len(doc._.rhetra.edus) == edus
     assert [token.text for edu in doc.spans["edus"] for token in edu] == words
     assert doc.spans["edus"][0].text.startswith("It rained.\n\nWe")
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_spans_stay_in_place_when_a_later_component_merges_tokens(parser, processes):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("rhetra")
+    nlp.add_pipe("entity_ruler").add_patterns(
+        [{"label": "BOAT", "pattern": pattern} for pattern in ("The ferry", "the ferry")]
+    )
+    nlp.add_pipe("merge_entities")
+    (doc,), expected = nlp.pipe([FERRY], n_process=processes), parser(FERRY)
+    assert "the ferry" in texts(doc)
+    assert doc.spans["edus"][-1].text == expected.edus[-1].text
+    assert texts(doc.spans["edus"]) == texts(expected.edus)
+    assert texts(doc.spans["chain_1"]) == texts(expected.chains[0].sentences)
+    assert doc._.rhetra == expected
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_after_any_merges_and_splits_each_word_is_in_the_edu_that_it_starts_in(nlp, seed):
+    rng, doc = random.Random(seed), nlp(STORY)
+    labels = [edu.label_ for edu in doc.spans["edus"]]
+    with doc.retokenize() as retokenizer:
+        for first in range(0, len(doc) - 16, 16):
+            token = doc[first]
+            if len(token) > 1 and token.is_alpha:
+                retokenizer.split(token, [token.text[0], token.text[1:]], [(token, 0)] * 2)
+            retokenizer.merge(doc[first + 1 : first + rng.randrange(3, 16)])
+    for each in (doc.copy(), Doc(nlp.vocab).from_bytes(doc.to_bytes()), doc):
+        assert [edu.label_ for edu in each.spans["edus"]] == labels
+        for span, edu in zip(each.spans["edus"], each._.rhetra.edus, strict=True):
+            words = [t for t in each if edu.start <= t.idx + t.text.find(t.text.strip()) < edu.end]
+            expected = [t.i for t in words if t.text.strip()]
+            if expected:
+                assert [t.i for t in span if t.text.strip()] == expected
+            else:
+                assert (len(span), edu.text in span.text) == (1, True)
 
 
 @pytest.mark.parametrize("processes", [1, 2])

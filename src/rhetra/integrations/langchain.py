@@ -10,6 +10,7 @@ from rhetra.analysis.chunks import Chunk, check_sizes, chunk, context_text
 from rhetra.document import Document as Parsed
 from rhetra.errors import InputError
 from rhetra.inference.loading import MAX_LENGTH
+from rhetra.integrations.functions import PicklableFunction
 from rhetra.integrations.parsers import ParserSettings
 from rhetra.text.layout import ParagraphMode
 
@@ -49,6 +50,10 @@ class RhetraTextSplitter(TextSplitter):
         self._add_context, self._paragraphs = add_context, paragraphs
         self._settings = ParserSettings(model, threads, device, max_length)
         self.split_text("")  # a wrong mode or model fails now, and not at the first text
+
+    def __getstate__(self) -> dict[str, Any]:
+        length_function = PicklableFunction(self._length_function, "length_function")
+        return {**vars(self), "_length_function": length_function}
 
     def split_text(self, text: str) -> list[str]:
         parsed = self._settings.parser()(text, paragraphs=self._paragraphs)

@@ -11,6 +11,7 @@ from rhetra.document import Document as Parsed
 from rhetra.errors import InputError
 from rhetra.inference.loading import MAX_LENGTH
 from rhetra.inference.parser import Parser
+from rhetra.integrations.functions import PicklableFunction
 from rhetra.integrations.parsers import ParserSettings
 from rhetra.text.layout import ParagraphMode
 
@@ -18,7 +19,13 @@ require_extra("llamaindex", "RhetraNodeParser")
 
 from llama_index.core.node_parser import MetadataAwareTextSplitter  # noqa: E402
 from llama_index.core.node_parser.node_utils import build_nodes_from_splits  # noqa: E402
-from llama_index.core.schema import BaseNode, Document, MetadataMode, TextNode  # noqa: E402
+from llama_index.core.schema import (  # noqa: E402
+    BaseNode,
+    Document,
+    ImageDocument,
+    MetadataMode,
+    TextNode,
+)
 from llama_index.core.utils import get_tokenizer, get_tqdm_iterable  # noqa: E402
 from pydantic import Field, field_validator  # noqa: E402
 
@@ -67,6 +74,15 @@ class RhetraNodeParser(MetadataAwareTextSplitter):
     def class_name(cls) -> str:
         return "RhetraNodeParser"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The base class deletes what it cannot pickle, even from the original; it gets a copy."""
+        functions = {
+            name: PicklableFunction(function, name)
+            for name in ("tokenizer", "id_func")
+            if (function := getattr(self, name)) is not None
+        }
+        return MetadataAwareTextSplitter.__getstate__(self.model_copy(update=functions))
+
     def split_text(self, text: str) -> list[str]:
         return self.split_text_metadata_aware(text, "")
 
@@ -83,6 +99,8 @@ class RhetraNodeParser(MetadataAwareTextSplitter):
         found: list[BaseNode] = []
         for parent, parsed in zip(parents, documents, strict=True):
             pieces = self._chunks(parsed, self._get_metadata_str(parent))
+            if not pieces and _holds_more_than_white_space(parent):
+                pieces = [Chunk(0, 0, "", ())]  # as LlamaIndex's own splitters do
             splits = [piece.text for piece in pieces]
             children = build_nodes_from_splits(splits, parent, id_func=self.id_func)
             # A node of another parser's gives way to its own source, so offsets count from there.
@@ -124,3 +142,8 @@ class RhetraNodeParser(MetadataAwareTextSplitter):
             )
         room, overlap = self.chunk_size - taken, self.chunk_overlap
         return chunk(parsed, room, overlap=overlap, size=lambda text: len(tokenize(text)))
+
+
+def _holds_more_than_white_space(node: BaseNode) -> bool:
+    """A node with no text at all stands for something else: an image, a vector, or just its id."""
+    return isinstance(node, ImageDocument) or bool(node.metadata) or not node.get_content()

@@ -24,6 +24,7 @@ import ray  # noqa: E402
 __all__ = ["BatchParser"]
 
 _DOCUMENT, _ERROR = "document", "error"
+_EXACT_IN_A_FLOAT = 2**53
 
 
 class BatchParser:
@@ -60,6 +61,7 @@ class BatchParser:
         texts = _values(batch[self._text_field])
         id_field = self._id_field or "id"
         ids = _values(batch[id_field]) if id_field in names else [None] * len(texts)
+        _check_not_rounded(ids, id_field)
         rows = [self._parse(id, text) for id, text in zip(ids, texts, strict=True)]
         for index, name in enumerate((_DOCUMENT, _ERROR)):
             batch = _with_column(batch, name, [row[index] for row in rows])
@@ -90,6 +92,16 @@ def _values(column: Any) -> list[object]:
         return list(column.to_pylist())
     values = column.tolist() if hasattr(column, "tolist") else column
     return [None if value is pandas.NA else value for value in values]
+
+
+def _check_not_rounded(ids: list[object], field: str) -> None:
+    """NumPy has no null integer, so Ray turns a column that has one into floats."""
+    for id in ids:
+        if isinstance(id, float) and abs(id) >= _EXACT_IN_A_FLOAT:
+            raise InputError(
+                f"The column {field!r} arrived as floats, so an id near {id:.0f} may have lost its "
+                'last digits; give map_batches batch_format="pyarrow", or store ids as strings.'
+            )
 
 
 def _with_column(batch: Any, name: str, values: list[str]) -> Any:

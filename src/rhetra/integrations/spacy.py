@@ -2,7 +2,6 @@
 
 import re
 import sys
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import tee
 from typing import Any
@@ -13,7 +12,7 @@ from rhetra.analysis.transforms import dependencies
 from rhetra.document import Document
 from rhetra.formats.json_format import from_dict, to_dict
 from rhetra.integrations.parsers import ParserSettings
-from rhetra.span import Span, spans_from_starts
+from rhetra.span import spans_from_starts
 from rhetra.text.layout import ParagraphMode
 
 require_extra("spacy", "The spaCy component")
@@ -21,12 +20,17 @@ require_extra("spacy", "The spaCy component")
 from spacy import tokens  # noqa: E402
 from spacy.language import Language  # noqa: E402
 
+from rhetra.integrations.spacy_spans import AnchoredSpanGroup, Words  # noqa: E402
+
 _CHAIN_KEY = re.compile(r"chain_\d+")
 
-_read: WeakKeyDictionary[tokens.Doc, tuple[dict[str, Any], Document]] = WeakKeyDictionary()
+# `doc._.rhetra` is built from the stored table once, and again only if that is replaced.
+_documents: WeakKeyDictionary[tokens.Doc, tuple[dict[str, Any], Document]] = WeakKeyDictionary()
 
 
 class Component:
+    """Sets `doc.spans["edus"]`, a group for each topic chain, and `doc._.rhetra`."""
+
     def __init__(self, settings: ParserSettings, paragraphs: ParagraphMode) -> None:
         self._settings, self._paragraphs = settings, paragraphs
 
@@ -41,9 +45,9 @@ class Component:
             yield self._annotate(next(behind), document)
 
     def _annotate(self, doc: tokens.Doc, document: Document) -> tokens.Doc:
-        words = _Words(doc)
+        words = Words(doc)
         edus = document.edus or ()
-        starts = [edu.start for edu in edus if words.starting_in(edu)]
+        starts = [edu.start for edu in edus if words.any_starts_in(edu.start, edu.end)]
         if len(starts) < len(edus):  # spans and EDUs must match one to one, so join those up
             edus = spans_from_starts(document.text, starts)
             parser = self._settings.parser()
@@ -52,36 +56,20 @@ class Component:
         labels = [""] * len(edus)
         if document.tree is not None:
             labels = [link.relation or "root" for link in dependencies(document.tree)]
+        spans = [words.span(e.start, e.end, label) for e, label in zip(edus, labels, strict=True)]
         table = to_dict(document)
         del table["text"]
         # A group's attributes come through any DocBin; user data only if it is asked for.
-        doc.spans["edus"] = tokens.SpanGroup(
-            doc, name="edus", spans=list(map(words.span, edus, labels)), attrs={"rhetra": table}
+        doc.spans["edus"] = AnchoredSpanGroup(
+            doc, name="edus", spans=spans, attrs={"rhetra": table}
         )
         for key in list(filter(_CHAIN_KEY.fullmatch, doc.spans)):
             del doc.spans[key]
         for number, chain in enumerate(document.chains or (), 1):
             key, attrs = f"chain_{number}", {"keywords": list(chain.keywords)}
-            sentences = [words.span(sentence, key) for sentence in chain.sentences]
-            doc.spans[key] = tokens.SpanGroup(doc, name=key, spans=sentences, attrs=attrs)
+            sentences = [words.span(s.start, s.end, key) for s in chain.sentences]
+            doc.spans[key] = AnchoredSpanGroup(doc, name=key, spans=sentences, attrs=attrs)
         return doc
-
-
-class _Words:
-    """The tokens that are not white space. Each belongs to the unit in which it starts."""
-
-    def __init__(self, doc: tokens.Doc) -> None:
-        words = [token for token in doc if token.text.strip()]
-        self._doc, self._indices = doc, [token.i for token in words]
-        self._starts = [token.idx + len(token) - len(token.text.lstrip()) for token in words]
-
-    def starting_in(self, unit: Span) -> list[int]:
-        first, stop = (bisect_left(self._starts, offset) for offset in (unit.start, unit.end))
-        return self._indices[first:stop]
-
-    def span(self, unit: Span, label: str) -> tokens.Span:
-        indices = self.starting_in(unit)
-        return tokens.Span(self._doc, indices[0], indices[-1] + 1, label)
 
 
 @Language.factory(
@@ -97,6 +85,7 @@ def make_component(
     device: str,
     paragraphs: ParagraphMode,
 ) -> Component:
+    """The factory that spaCy finds through our entry point."""
     settings = ParserSettings(model, threads, device, sys.maxsize)  # nlp.max_length is the limit
     settings.parser()  # a wrong model fails now, and not at the first text
     return Component(settings, paragraphs)
@@ -106,9 +95,9 @@ def _document_of(doc: tokens.Doc) -> Document | None:
     table = doc.spans["edus"].attrs.get("rhetra") if "edus" in doc.spans else None
     if table is None:
         return None
-    if doc not in _read or _read[doc][0] is not table:
-        _read[doc] = table, from_dict({**table, "text": doc.text})
-    return _read[doc][1]
+    if doc not in _documents or _documents[doc][0] is not table:
+        _documents[doc] = table, from_dict({**table, "text": doc.text})
+    return _documents[doc][1]
 
 
 tokens.Doc.set_extension("rhetra", getter=_document_of, force=True)
