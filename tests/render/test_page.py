@@ -1,4 +1,4 @@
-"""The viewer, clicked through in Chromium."""
+"""The viewer, clicked through in a browser."""
 
 from dataclasses import replace
 from html import escape
@@ -6,6 +6,7 @@ from html import escape
 import pytest
 from samples import EDUS, GUESS, KILN, staircase, with_links
 from support import make
+from viewer_support import details, is_in_sight, press, row, style, texts
 
 import rhetra
 from rhetra.render.viewer import viewer_page
@@ -16,37 +17,6 @@ AWKWARD = [
     '𝒳 said "it\'s $5" \\n ${title} $data',
     "the  glaze\nran 🏺.",
 ]
-
-
-def texts(page, selector):
-    return page.locator(selector).all_text_contents()
-
-
-def details(page):
-    return " ".join(texts(page, "#details div > *"))
-
-
-def row(page, text):
-    return page.locator(".row", has=page.get_by_text(text).locator("visible=true"))
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def style(locator, name):
-    return locator.evaluate(f"element => getComputedStyle(element).{name}")
-
-
-def is_in_sight(locator):
-    return locator.evaluate(
-        """element => {
-            const box = element.getClientRects()[0];
-            const found = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-            return element.contains(found);
-        }"""
-    )
 
 
 def test_pointing_at_the_tree_lights_the_text_and_gives_the_gloss(show):

@@ -3,6 +3,7 @@
 const main = document.querySelector("main");
 const [fade, searchBox, chooser] = ["fade", "search", "texts"].map(byId);
 const tabs = [...document.querySelectorAll("nav button")];
+const ids = DATA.texts.map(({ id }) => id);
 
 class App {
   view = "tree";
@@ -17,6 +18,9 @@ class App {
     };
     Object.assign(this, { index, makers, made: {}, selected: null, pointed: null });
     this.search = new Search(model, searchBox.value);
+    const nodes = trees.flatMap((tree) => tree.nodes);
+    this.nodeDifferences = new Differences(nodes, trees[0]);
+    this.linkDifferences = new Differences(model.strands.flatMap((strand) => strand.links));
     fade.max = (trees[0]?.leaves ?? []).reduce((most, leaf) => Math.max(most, leaf.remoteness), 0);
     fade.value = fade.max;
     this.#describe();
@@ -53,9 +57,24 @@ class App {
       tool.hidden =
         !tool.dataset.for.includes(view) || (view === "tree" && !this.model.trees.length);
     }
-    byId("difference").hidden = !this.#differences().length;
+    byId("differences").hidden = !this.#differences.items.length;
+    byId("difference-count").textContent = this.#differences.summary;
     this.draw();
-    this.select(this.selected);
+    if (this.selected && this.selected === this.sought) this.#seek(this.selected);
+    else this.select(this.selected);
+    this.remember();
+  }
+
+  remember() {
+    const { theme } = document.documentElement.dataset;
+    writeBookmark(ids, { index: this.index, view: this.view, theme });
+  }
+
+  recall() {
+    const { index, view, theme } = readBookmark(ids);
+    if (theme) document.documentElement.dataset.theme = theme;
+    this.view = view;
+    this.open(index);
   }
 
   draw() {
@@ -123,6 +142,14 @@ class App {
     this.#reveal(item, origin);
   }
 
+  /** Selects a hit or a difference, and unfolds it: a diagram draws no relation for a fold. */
+  #seek(item) {
+    this.sought = item;
+    const opened = this.foldings.filter(({ folded, tree }) => folded.delete(tree.nodeFor(item)));
+    if (opened.length) this.draw();
+    this.select(item);
+  }
+
   /** After a change that moves everything. */
   redraw() {
     this.draw();
@@ -135,27 +162,25 @@ class App {
     const hit = this.search.current;
     const { trees, sentences } = this.model;
     const inTree = hit && (hit.tree || this.view !== "chains") && trees.length;
-    if (inTree) this.select((hit.tree ?? trees[0]).nodeFor(hit));
+    if (inTree) this.#seek((hit.tree ?? trees[0]).nodeFor(hit));
     else if (hit && sentences.length) this.select(sentences[indexAt(sentences, hit.start)]);
     else if (hit) this.#reveal(hit);
     this.showHits();
   }
 
-  #differences() {
-    const { strands, trees } = this.model;
-    const items =
-      this.view === "chains" ? strands.flatMap((s) => s.links) : trees.flatMap((t) => t.nodes);
-    // Both trees have a node whose label differs; once is enough.
-    const differs = (item) =>
-      item.differs ||
-      item.verdict === "span" ||
-      (item.verdict === "label" && item.tree === trees[0]);
-    return items.filter(differs).sort((a, b) => a.start - b.start || b.end - a.end);
+  clearSearch() {
+    searchBox.value = "";
+    this.find(0);
   }
 
-  nextDifference() {
-    const items = this.#differences();
-    if (items.length) this.select(items[(items.indexOf(this.selected) + 1) % items.length]);
+  get #differences() {
+    return this.view === "chains" ? this.linkDifferences : this.nodeDifferences;
+  }
+
+  stepToDifference(way) {
+    const item = this.#differences.step(way);
+    byId("difference-count").textContent = this.#differences.summary;
+    if (item) this.#seek(item);
   }
 
   isolate() {
@@ -175,8 +200,15 @@ class App {
     this.focus();
   }
 
+  /** The drawing of the selected item's own tree; or else the first tree, or the only view. */
+  get leadingView() {
+    const tree = this.selected?.tree ?? this.selected?.node?.tree;
+    const drawings = this.views.filter((view) => view.folding);
+    return drawings.find((view) => view.tree === tree) ?? drawings[0] ?? this.views[0];
+  }
+
   focus() {
-    (this.views[1] ?? this.views[0]).scroller.focus({ preventScroll: true });
+    this.leadingView.scroller.focus({ preventScroll: true });
   }
 
   async save(format) {

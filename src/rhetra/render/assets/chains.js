@@ -16,6 +16,9 @@ function keywordsOf(chain) {
 
 class ChainsView {
   #marks = new Marks();
+  #tabStops = [];
+  /** The link that the arrows last went along. */
+  #followed = null;
 
   constructor(model) {
     this.model = model;
@@ -39,22 +42,19 @@ class ChainsView {
   #row(sentence) {
     const button = (item, ...content) => standsFor(item, html("button", { tabindex: -1 }, content));
     const opened = sentence.chains.filter((chain) => chain.sentences[0] === sentence);
-    const bridges = sentence.links
-      .filter((link) => link.node)
-      .map((link) => {
-        const to = `${link.strand.name ?? ""} → ${link.sentences[1].number ?? ""} `;
-        const distance = ` distance ${link.distance}`;
-        return button(
-          link,
-          html(
-            "span",
-            { class: "muted", dir: "ltr" },
-            to,
-            link.distance > 0 && relationChip(link.node),
-            distance,
-          ),
-        );
-      });
+    const bridges = sentence.links.map((link) => {
+      const to = `${link.strand.name ?? ""} → ${link.sentences[1].number ?? ""} `;
+      return button(
+        link,
+        html(
+          "span",
+          { class: "muted", dir: "ltr" },
+          to,
+          link.distance > 0 && relationChip(link.node),
+          link.node && ` distance ${link.distance}`,
+        ),
+      );
+    });
     const notes = html(
       "aside",
       {},
@@ -147,6 +147,16 @@ class ChainsView {
       name,
       items.flatMap((each) => this.drawn.get(each) ?? []),
     );
+    if (name === "selected") this.#offerToTab(item);
+  }
+
+  /** Tab goes through one sentence's keywords and links, and not through the whole text's. */
+  #offerToTab(item) {
+    const { sentences } = this.model;
+    const sentence = item ? this.#sentencesOf(item)[0] : sentences.find((s) => s.links.length);
+    for (const button of this.#tabStops) button.tabIndex = -1;
+    this.#tabStops = this.rows[sentence?.index]?.querySelectorAll("button") ?? [];
+    for (const button of this.#tabStops) button.tabIndex = 0;
   }
 
   reveal(item, origin) {
@@ -165,11 +175,26 @@ class ChainsView {
   }
 
   press(key, selected) {
-    const { sentences, strands } = this.model;
+    const { sentences } = this.model;
     const here = selected && this.#sentencesOf(selected)[0];
-    if (key === "ArrowRight") return here?.links[0]?.sentences[1];
-    if (key === "ArrowLeft")
-      return strands[0].links.findLast((l) => l.sentences[1] === here)?.sentences[0];
-    return sentences[stepped(key, here?.index ?? -1, sentences.length)];
+    if (key === "ArrowRight") return this.#follow(here, selected, 0)?.sentences[1];
+    if (key === "ArrowLeft") return this.#follow(here, selected, 1)?.sentences[0];
+    const next = sentences[stepped(key, here?.index ?? -1, sentences.length)];
+    if (next) this.#followed = null;
+    return next;
+  }
+
+  /** A link with this `end` here. It keeps to one side, gold at first, while that side has one. */
+  #follow(here, selected, end) {
+    const { strands } = this.model;
+    const links = strands.flatMap((s) => s.links).filter((link) => link.sentences[end] === here);
+    const last = selected?.strand ? selected : this.#followed;
+    const strand = last?.strand ?? strands[0];
+    const link =
+      links.find((each) => each === last) ??
+      links.findLast((each) => each.strand === strand) ??
+      links.at(-1);
+    this.#followed = link ?? last;
+    return link;
   }
 }

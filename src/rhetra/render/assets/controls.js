@@ -6,14 +6,19 @@ function toggleTheme() {
     ? root.dataset.theme === "dark"
     : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = isDark ? "light" : "dark";
+  app.remember();
 }
 
 const redrawing = (change) => () => {
   app.views.filter((view) => view.folding).forEach(change);
   app.redraw();
 };
-const zooming = (factor) =>
-  redrawing((view) => (view.zoom = Math.min(3, Math.max(0.1, view.zoom * factor))));
+const zooming = (factor) => redrawing((view) => view.zoomBy(factor));
+
+function showOverview() {
+  for (const view of app.views) view.overview();
+  app.draw();
+}
 
 const BUTTONS = {
   theme: toggleTheme,
@@ -21,13 +26,14 @@ const BUTTONS = {
   "close-keys": () => byId("keys").close(),
   fold: redrawing((view) => view.folding.fit(0)),
   unfold: redrawing((view) => view.folding.folded.clear()),
-  overview: redrawing((view) => view.fit()),
+  overview: showOverview,
   isolate: () => app.isolate(),
   "zoom-in": zooming(1.25),
   "zoom-out": zooming(0.8),
   "save-svg": () => app.save("svg"),
   "save-png": () => app.save("png"),
-  difference: () => app.nextDifference(),
+  "previous-difference": () => app.stepToDifference(-1),
+  difference: () => app.stepToDifference(1),
 };
 
 function fadeBy(levels) {
@@ -37,6 +43,18 @@ function fadeBy(levels) {
 
 function turnTo(index) {
   if (DATA.texts[index]) app.open(index);
+}
+
+/** The focus follows, so that the next key acts on the tree that has the difference. */
+function stepByKey({ shiftKey }) {
+  app.stepToDifference(shiftKey ? -1 : 1);
+  app.focus();
+}
+
+function clear({ target }) {
+  app.clearSearch();
+  app.select(null);
+  if (target === chooser) app.focus();
 }
 
 const KEYS = {
@@ -50,10 +68,11 @@ const KEYS = {
   "[": () => turnTo(app.index - 1),
   "]": () => turnTo(app.index + 1),
   "?": BUTTONS.help,
-  d: BUTTONS.difference,
+  d: stepByKey,
+  D: stepByKey,
   o: BUTTONS.isolate,
   t: toggleTheme,
-  Escape: () => app.select(null),
+  Escape: clear,
 };
 
 /** Arrows and Enter go to the view that has the focus, or else to the tree. */
@@ -68,7 +87,7 @@ function pressInView({ key, target }) {
     app.showInTree(app.selected);
     return true;
   }
-  const view = app.views.find((each) => each.pane.contains(target)) ?? app.views[1] ?? app.views[0];
+  const view = app.views.find((each) => each.pane.contains(target)) ?? app.leadingView;
   const mirrored =
     app.model.rightToLeft && { ArrowLeft: "ArrowRight", ArrowRight: "ArrowLeft" }[key];
   const folds = view.folding?.folded.size;
@@ -87,10 +106,13 @@ document.addEventListener("keydown", (event) => {
   if (isShortcut || event.isComposing || byId("keys").open) return;
   if (event.target === searchBox) {
     if (event.key === "Enter") app.find(event.shiftKey ? -1 : 1);
-    if (event.key === "Escape") app.focus();
-  } else if (Object.hasOwn(KEYS, event.key) && event.target !== chooser) {
+    if (event.key === "Escape") {
+      app.clearSearch();
+      app.focus();
+    }
+  } else if (Object.hasOwn(KEYS, event.key)) {
     event.preventDefault();
-    KEYS[event.key]();
+    KEYS[event.key](event);
   } else if (pressInView(event)) {
     event.preventDefault();
   }
@@ -120,6 +142,9 @@ main.addEventListener("click", (event) => {
   }
   if (isToggle || (event.detail === 2 && !app.clickedToggle)) foldAt(origin, item);
 });
+main.addEventListener("focusin", (event) => {
+  if (event.target.matches("button")) app.select(itemAt(event.target), originOf(event));
+});
 byId("details").addEventListener("click", ({ target }) => {
   if (target.matches(".in-tree")) app.showInTree(itemAt(target));
 });
@@ -128,7 +153,18 @@ for (const [id, action] of Object.entries(BUTTONS)) byId(id).addEventListener("c
 for (const tab of tabs) tab.addEventListener("click", () => app.show(tab.dataset.view));
 fade.addEventListener("input", () => app.showFade());
 searchBox.addEventListener("input", () => app.find(0));
-chooser.addEventListener("change", () => app.open(chooser.selectedIndex));
+
+// An arrow key changes a closed list at once. The list then keeps the focus, for the next press.
+let isKeyDownInChooser = false;
+chooser.addEventListener("keydown", ({ key }) => {
+  isKeyDownInChooser = /^(Arrow|Page|Home|End)/.test(key);
+});
+for (const type of ["keyup", "blur"])
+  chooser.addEventListener(type, () => (isKeyDownInChooser = false));
+chooser.addEventListener("change", () => {
+  app.open(chooser.selectedIndex);
+  if (!isKeyDownInChooser) app.focus();
+});
 
 if (DATA.texts.length > 1) {
   filled(
@@ -138,5 +174,6 @@ if (DATA.texts.length > 1) {
   );
   [chooser.hidden, byId("name").hidden] = [false, true];
 }
-app.open(0);
+app.recall();
+addEventListener("hashchange", () => app.recall());
 new ResizeObserver(() => app.draw()).observe(main);

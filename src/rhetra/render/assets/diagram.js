@@ -1,9 +1,14 @@
 // The classic RST diagram. A long text opens folded, to the width of the window.
 
+/** Under this scale, an overview folds a long list rather than shrink its words. */
+const LEAST_LEGIBLE_SCALE = 0.6;
+
 class DiagramView {
   #marks = new Marks();
   #isFitted = false;
-  zoom = 1;
+  #zoom = 1;
+  /** Under 1 where folding alone cannot bring the overview into the window. */
+  #shrink = 1;
 
   constructor(model, tree) {
     Object.assign(this, { model, tree, folding: new Folding(tree) });
@@ -24,18 +29,42 @@ class DiagramView {
     );
   }
 
+  get zoom() {
+    return this.#zoom * this.#shrink;
+  }
+
+  zoomBy(factor) {
+    this.#zoom = Math.min(3, Math.max(0.1, this.zoom * factor));
+    this.#shrink = 1;
+  }
+
+  /** The width that columns may fill, less the pane's padding and a scroll bar that may come. */
+  get #room() {
+    return (this.scroller.offsetWidth - 26) / this.#zoom - 2 * MARGIN;
+  }
+
   fit() {
-    const room = (this.scroller.clientWidth - 2 * MARGIN - 10) / this.zoom;
     const whole = overlapping(this.tree.leaves, this.folding.top).reduce(
       (sum, leaf) => sum + leaf.width,
       0,
     );
     // A little scrolling is better than hiding a part of a short text.
-    this.folding.fit(
-      whole < Math.max(1.4 * room, 1400) ? Infinity : Math.max(room, 600),
-      (node) => node.head.width,
-    );
+    this.#foldTo(whole < Math.max(1.4 * this.#room, 1400) ? Infinity : this.#room);
+    this.#shrink = 1;
     this.#isFitted = true;
+  }
+
+  /** Unlike `fit`, it leaves nothing to scroll to sideways. */
+  overview() {
+    const scale = () => (this.#room + 2 * MARGIN) / diagramLayout(this.folding).width;
+    this.#foldTo(this.#room);
+    if (scale() < LEAST_LEGIBLE_SCALE) this.#foldTo(this.#room, false);
+    this.#shrink = Math.min(1, scale());
+    this.scroller.scrollTo(0, 0);
+  }
+
+  #foldTo(width, mayOverflow) {
+    this.folding.fit(width, (node) => node.head.width, mayOverflow);
   }
 
   draw() {
@@ -86,11 +115,15 @@ class DiagramView {
   }
 
   reveal(item) {
-    const place = this.places.get(this.#nodeFor(item));
+    const node = this.#nodeFor(item);
+    const place = this.places.get(node);
     if (!place) return;
     const { left, top } = this.picture.getBoundingClientRect();
     const [x, y, half] = [left + place.x * this.zoom, top + place.y * this.zoom, 80 * this.zoom];
     bringInto(this.scroller, { left: x - half, right: x + half, top: y - 10, bottom: y + half });
+    // The name on a long arc lies far from its node, and matters more.
+    const name = this.folding.isOpen(node) && this.groups.get(node).querySelector("text:last-child");
+    if (name) bringInto(this.scroller, name.getBoundingClientRect());
   }
 
   fade(level) {

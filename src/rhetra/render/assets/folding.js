@@ -50,7 +50,7 @@ class Folding {
   }
 
   /** Unfolds the largest subtrees first, while the cost of the leaves and folds stays in budget. */
-  fit(budget, cost = () => 1) {
+  fit(budget, cost = () => 1, mayOverflow = true) {
     this.folded = new Set(this.tree.nodes.filter((node) => node.children.length));
     const size = (node) => node.stop - node.first;
     const bySize = [...this.folded].sort((a, b) => size(b) - size(a));
@@ -59,7 +59,7 @@ class Folding {
       const more = node.children.reduce((sum, child) => sum + cost(child), -cost(node));
       // A long list that holds most of the text is opened, or there would be nothing to see.
       const isMost = node.children.length > 2 && 2 * size(node) > size(this.top);
-      const fits = isMost ? spent < budget : spent + more <= budget;
+      const fits = isMost && mayOverflow ? spent < budget : spent + more <= budget;
       if (node === this.top || (fits && !this.folded.has(node.parent))) {
         this.folded.delete(node);
         spent += more;

@@ -3,7 +3,7 @@
 const MOST_SIDE = 16000;
 const MOST_PIXELS = 60e6;
 
-/** The diagrams as they are folded now, one under another. */
+/** The diagrams as they are folded and faded now, one under another. */
 function diagramsAsSvg(views) {
   const sheet = svg("svg", {
     "font-family": DATA.fontFamily,
@@ -25,16 +25,13 @@ function diagramsAsSvg(views) {
   };
   for (const { tree, picture, groups } of views) {
     if (tree.name) caption(tree.name, 13, "text", { "font-weight": "bold" });
-    const shapes = [...groups.values()].flatMap((group) => [
-      ...group.querySelectorAll("path, text"),
-    ]);
-    sheet.append(
-      svg(
-        "g",
-        { transform: `translate(0 ${height})` },
-        shapes.map((shape) => shape.cloneNode(true)),
-      ),
-    );
+    const shapes = [...groups.values()].flatMap((group) => {
+      const opacity = group.classList.contains("faded") && getComputedStyle(group).opacity;
+      return [...group.querySelectorAll("path, text")].map((shape) =>
+        filled(shape.cloneNode(true), { opacity }, []),
+      );
+    });
+    sheet.append(svg("g", { transform: `translate(0 ${height})` }, shapes));
     [width, height] = [
       Math.max(width, picture.viewBox.baseVal.width),
       height + picture.viewBox.baseVal.height,

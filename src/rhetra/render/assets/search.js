@@ -3,22 +3,15 @@
 const MOST_HIGHLIGHTS = 3000;
 
 class Search {
-  /** Case is ignored, and so is the amount of white space between words. */
   constructor(model, query) {
-    const words = query.split(/\s+/).filter(Boolean);
-    const source = words.map((word) =>
-      word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/['’]/g, "['’]"),
+    const wanted = new PlainText(query).plain.trim();
+    this.inText = wanted ? (model.plainText ??= new PlainText(model.text)).find(wanted) : [];
+    const nodes = wanted ? model.trees.flatMap((tree) => tree.nodes) : [];
+    const names = [...new Set(nodes.map((node) => node.relation))].filter(
+      (name) => name && new PlainText(name).plain.includes(wanted),
     );
-    const pattern = new RegExp(source.join("\\s+"), "giu");
-    const matches = words.length ? [...model.text.matchAll(pattern)] : [];
-    this.inText = matches.map(({ index, 0: found }) => ({
-      start: index,
-      end: index + found.length,
-    }));
-    const nodes = words.length ? model.trees.flatMap((tree) => tree.nodes) : [];
-    const relations = nodes.filter((node) => node.relation && node.relation.search(pattern) >= 0);
-    this.hits = [...this.inText, ...relations];
-    this.isBlank = !words.length;
+    this.hits = [...this.inText, ...nodes.filter((node) => names.includes(node.relation))];
+    this.isBlank = !wanted;
     this.place = 0;
   }
 
