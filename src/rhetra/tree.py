@@ -149,6 +149,7 @@ def inner_rows(tree: Tree) -> list[Row]:
 
 
 def is_over(tree: Tree, text: str, edus: tuple[Span, ...] | None) -> bool:
+    """Whether the tree was built on this text and these EDUs."""
     return tree._edus == edus and tree._text == text
 
 

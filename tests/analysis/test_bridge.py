@@ -68,6 +68,7 @@ def test_sentences_and_edus_need_not_share_their_breaks():
     assert summary(document) == [("a", 2), (None, 0)]
 
 
+@pytest.mark.heavy
 @given(treebank_documents(st.just("Yes.")), st.data())
 def test_it_agrees_with_a_walk_through_the_tree(document, data):
     count = len(document.edus)
@@ -82,6 +83,7 @@ def test_it_agrees_with_a_walk_through_the_tree(document, data):
         assert found.distance == len(set(ours) ^ set(theirs))
 
 
+@pytest.mark.heavy
 def test_depth_is_no_limit():
     assert {found.distance for found in bridge_links(staircase(3000))} == {2, 3}
 

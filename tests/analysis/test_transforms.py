@@ -84,6 +84,7 @@ def test_a_sentence_that_is_no_subtree_takes_the_relation_at_its_edge():
     assert shape(upper) == [(0, 3, "NS", "more"), (0, 2, "NN", "list")]
 
 
+@pytest.mark.heavy
 def test_missing_sentences_come_from_the_bundled_segmenter():
     (document,) = rhetra.read(CASES / "label-case.dis")
     upper = rhetra.over_sentences(document)

@@ -54,6 +54,7 @@ def round_trip(document, path):
     return back
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("name", TREE_FORMATS)
 @settings(max_examples=60)
 @given(document=treebank_documents(plain_edus))
@@ -61,6 +62,7 @@ def test_random_trees_come_back_the_same(folder, name, document):
     assert round_trip(document, folder / f"made.{name}") == document
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("name", READABLE)
 @settings(max_examples=60)
 @given(document=treebank_documents(any_edus))
@@ -80,6 +82,7 @@ def test_any_text_comes_back_the_same_or_with_a_warning(folder, name, document):
 
 
 @quietly
+@pytest.mark.heavy
 @pytest.mark.parametrize("name", READABLE)
 @settings(max_examples=120)
 @given(data=st.data())
@@ -126,6 +129,7 @@ def test_empty_cut_and_misnamed_files_name_the_file_and_line(tmp_path, name):
 
 
 @quietly
+@pytest.mark.heavy
 @pytest.mark.parametrize("leaning", ["left", "right"])
 def test_a_tree_5000_levels_deep_passes_through_every_format_and_score(tmp_path, leaning):
     spans = [(0, n + 2) if leaning == "left" else (n, 5001) for n in range(5000)]

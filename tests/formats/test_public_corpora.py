@@ -2,6 +2,7 @@
 
 import csv
 import json
+import runpy
 from collections import Counter
 
 import pytest
@@ -9,11 +10,16 @@ from support import CORPORA, needs_corpora, shape
 
 import rhetra
 from rhetra.analysis.transforms import strictly_binary
+from rhetra.formats.carrying import carried_over
 from rhetra.formats.registry import FORMATS
 from rhetra.formats.source import Source
 from rhetra.text.positions import solid
 
-pytestmark = [needs_corpora, pytest.mark.filterwarnings("ignore::rhetra.RhetraWarning")]
+pytestmark = [
+    needs_corpora,
+    pytest.mark.heavy,
+    pytest.mark.filterwarnings("ignore::rhetra.RhetraWarning"),
+]
 GUM = CORPORA / "gum"
 
 
@@ -109,3 +115,44 @@ def test_the_next_sentence_rule_on_edtc():
 def test_other_treebanks_splits_are_found(name, sizes):
     folder = CORPORA / "treebanks" / name
     assert [len(rhetra.read(folder, split=split)) for split in ("train", "dev", "test")] == sizes
+
+
+def test_gums_rsd_files_have_the_signals_of_its_rs4_files(rstweb):
+    def signals(document):
+        return Counter(
+            (s.source, s.type, s.subtype, frozenset(s.tokens), s.status) for s in document.signals
+        )
+
+    news = [document for document in rstweb if "_news_" in document.id][:8]
+    assert any(document.secondary_edges for document in news)
+    for document in news:
+        (theirs,) = rhetra.read(GUM / "rst" / "dependencies" / f"{document.id}.rsd")
+        for found in (theirs, again(document, "rsd")):
+            assert signals(found) == signals(document), document.id
+            assert set(found.secondary_edges or ()) == set(document.secondary_edges or ())
+
+
+@pytest.mark.parametrize("suffix", ["tok", "conllu"])
+def test_disrpts_files_come_back_line_for_line(tmp_path, suffix):
+    paths = sorted((CORPORA / "disrpt").glob(f"*.{suffix}"))
+    assert len(paths) == 3
+    for path in paths:
+        rhetra.write(rhetra.read(path), tmp_path / path.name)
+        assert (tmp_path / path.name).read_bytes().strip() == path.read_bytes().strip()
+
+
+@pytest.mark.parametrize("suffix", ["tok", "conllu"])
+def test_disrpts_scorer_accepts_a_parsed_file(tmp_path, suffix):
+    pytest.importorskip("sklearn", reason="DISRPT's scorer needs scikit-learn")
+    scorer = runpy.run_path(str(CORPORA / "disrpt" / "disrpt_eval_2024.py"))
+    whole = (CORPORA / "disrpt" / f"por.rst.cstn_dev.{suffix}").read_text(encoding="utf-8")
+    gold, ours = tmp_path / f"gold.{suffix}", tmp_path / f"ours.{suffix}"
+    gold.write_text("# newdoc".join(whole.split("# newdoc")[:3]), encoding="utf-8")
+    parser, stored = rhetra.load("fast"), rhetra.read(gold)
+    parsed = [carried_over(d, parser.segment(d.text, id=d.id)) for d in stored]
+    rhetra.write(parsed, ours)
+    evaluation = scorer["SegmentationEvaluation"]("cstn", str(gold), str(ours))
+    evaluation.compute_scores()
+    theirs, our_own = evaluation.output, rhetra.evaluate(stored, rhetra.read(ours)).segmentation
+    assert 0 < theirs["f_score"] < 1
+    assert 100 * theirs["f_score"] == pytest.approx(our_own.f1)

@@ -53,10 +53,12 @@ def bridge_chains(document: Document) -> tuple[ChainBridge, ...]:
 
 
 def has_bridge(document: Document) -> bool:
+    """Whether the document has both a tree and topic links."""
     return document.tree is not None and document.links is not None
 
 
 def leaves(tree: Tree) -> list[Node]:
+    """The leaves in text order, so that an EDU's index finds its node."""
     return [node for node in tree.walk() if not node.nuclearity]
 
 
@@ -74,33 +76,43 @@ class SentenceTree:
     def __init__(self, document: Document) -> None:
         assert document.tree is not None
         edus, sentences = document.edus or (), document.sentences or ()
+        # A unit is a run of whole EDUs: a sentence, or several that share an EDU.
         # Two corpora may put a quotation mark on either side of a break, so an EDU goes to the
         # sentence that has its middle.
         middles = [(edu.start + edu.end - 1) / 2 for edu in edus]
         firsts = {bisect_left(middles, sentence.start) for sentence in sentences}
-        self._edges = sorted({*firsts, len(edus)})
-        starts = [edus[first].start for first in self._edges[:-1]]
-        self._units = [bisect_right(starts, (s.start + s.end - 1) / 2) - 1 for s in sentences]
+        self._first_edus = sorted({*firsts, len(edus)})
+        starts = [edus[first].start for first in self._first_edus[:-1]]
+        self._unit_of_sentence = [
+            bisect_right(starts, (s.start + s.end - 1) / 2) - 1 for s in sentences
+        ]
         units = spans_from_starts(document.text, starts)
         coarse = over_sentences(replace(document, sentences=units, links=None)).tree
         assert coarse is not None
         self._edu_leaves, self._unit_leaves = leaves(document.tree), leaves(coarse)
 
     def bridge(self, link: Link) -> LinkBridge:
-        source, target = self._units[link.source], self._units[link.target]
+        source, target = self._unit_of_sentence[link.source], self._unit_of_sentence[link.target]
         if source == target:
             return LinkBridge(link, self.subtree(link.source, link.target)[0], 0)
         top, up = climb(self._unit_leaves[source], target)
         _, down = climb(self._unit_leaves[target], source)
-        split = self._edges[top.children[1].edus.start]
+        split = self._first_edus[top.children[1].edus.start]
         return LinkBridge(link, climb(self._edu_leaves[split], split - 1)[0], up + down)
 
     def subtree(self, first: int, last: int) -> tuple[Node, range]:
         """The smallest node that holds a run of sentences, and the sentences that it reaches."""
-        start, stop = self._edges[self._units[first]], self._edges[self._units[last] + 1]
+        start, stop = (
+            self._first_edus[self._unit_of_sentence[first]],
+            self._first_edus[self._unit_of_sentence[last] + 1],
+        )
         node, _ = climb(self._edu_leaves[start], stop - 1)
-        low, high = (bisect_right(self._edges, edu) - 1 for edu in (node.edus[0], node.edus[-1]))
-        return node, range(bisect_left(self._units, low), bisect_right(self._units, high))
+        low, high = (
+            bisect_right(self._first_edus, edu) - 1 for edu in (node.edus[0], node.edus[-1])
+        )
+        return node, range(
+            bisect_left(self._unit_of_sentence, low), bisect_right(self._unit_of_sentence, high)
+        )
 
 
 def _check_layers(document: Document) -> None:

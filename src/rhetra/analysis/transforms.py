@@ -29,7 +29,8 @@ def head_edus(tree: Tree) -> dict[range, int]:
 
 
 def head_child(node: Node) -> Node:
-    return node.children[node.nuclearity == "SN"]
+    """An inner node's nucleus, or its first member."""
+    return node.children[1 if node.nuclearity == "SN" else 0]
 
 
 def dependencies(tree: Tree) -> tuple[Dependency, ...]:
@@ -141,7 +142,8 @@ def over_sentences(document: Document) -> Document:
             if child.edus.start in unit_at:
                 owners[unit_at[child.edus.start]] = rank, node
     rows = []
-    open_nodes: list[tuple[int, Node, int]] = []
+    # From left to right, a node stays open until a break that a node above it owns.
+    open_nodes: list[tuple[int, Node, int]] = []  # each with its rank and its first unit
     for cut in range(1, len(units) + 1):
         rank, node = owners.get(cut, (-1, document.tree.root))
         first = cut - 1

@@ -23,6 +23,7 @@ _COLUMNS = ("document", "annotator", "sentence", "kind", "text", "start", "end")
 
 
 def topics_file(path: Path) -> Path:
+    """Where the topics go, beside an export that cannot hold them."""
     return path.with_suffix(".topics.csv")
 
 

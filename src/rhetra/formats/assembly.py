@@ -88,7 +88,8 @@ def flat_form(node: Node) -> tuple[Node, list[tuple[Node, str]]]:
     """Undo `nest_satellites`: a mononuclear node's nucleus, and its satellites and relations."""
     satellites = []
     while True:
-        satellites.append((node.children[node.nuclearity == "NS"], node.relation or ""))
+        satellite = node.children[1 if node.nuclearity == "NS" else 0]
+        satellites.append((satellite, node.relation or ""))
         node = head_child(node)
         if not (node.added and node.nuclearity in ("NS", "SN")):
             return node, satellites
@@ -129,6 +130,7 @@ def number_runs(numbers: Iterable[int]) -> list[range]:
 
 
 def run_label(run: range) -> str:
+    """A run as files have it: `7`, or `7-9` with both ends included."""
     return f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0])
 
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import replace
+from typing import Any
 
 from rhetra.document import Document, TopicMark
 from rhetra.tree import inner_rows
@@ -16,8 +17,12 @@ def carried_over(stored: Document, parsed: Document) -> Document:
     """
     if stored.text != parsed.text:
         return parsed
-    kept = {"extras": stored.extras, "pages": stored.pages, "sections": stored.sections}
-    kept |= {"topics": _topics_on(parsed, stored)}
+    kept: dict[str, Any] = {
+        "extras": stored.extras,
+        "pages": stored.pages,
+        "sections": stored.sections,
+        "topics": _topics_on(parsed, stored),
+    }
     if _keeps_tree(stored, parsed) and parsed.signals is None and parsed.secondary_edges is None:
         kept |= {"signals": stored.signals, "secondary_edges": stored.secondary_edges}
     missing = {

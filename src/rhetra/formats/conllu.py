@@ -110,10 +110,12 @@ class TokenizedText:
 
 
 def read_conllu(source: Source) -> Iterator[Document]:
+    """Documents with sentences, and with paragraphs and EDUs where the file marks them."""
     return (_document(source, part, "conllu") for part in tokenized_texts(source))
 
 
 def read_tok(source: Source) -> Iterator[Document]:
+    """As `read_conllu`, but a blank line does not end a sentence."""
     return (_document(source, part, "tok") for part in tokenized_texts(source))
 
 

@@ -29,14 +29,17 @@ _MISC = COLUMN_COUNT - 1
 
 
 def write_conllu(document: Document) -> str:
+    """A block of words for each sentence."""
     return _write(document, "conllu", document.sentences or ())
 
 
 def write_tok(document: Document) -> str:
+    """One block of words for the whole document."""
     return _write(document, "tok", ())
 
 
 def token_losses(document: Document) -> Iterator[str]:
+    """The loss of a format that can start an EDU only where a word starts."""
     starts = {start for token in tokens_of(document) for start in token.word_starts()}
     if any(edu.start not in starts for edu in document.edus or ()):
         yield "an EDU's start inside a token (it is moved to the nearer edge)"

@@ -34,11 +34,14 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
+# Without a limit, a deep tree's file would grow with the square of its depth.
 _DEEPEST_INDENT = 60
 
 
 @dataclass(slots=True)
 class _Bracket:
+    """A node as the file has it, over the EDUs `range(first, stop)`."""
+
     role: str
     offset: int
     first: int
@@ -53,6 +56,7 @@ class _Bracket:
 
 
 def read_dis(source: Source) -> Iterator[Document]:
+    """The file's one document. A node's extent comes from its leaves."""
     units: list[Unit] = []
     rows: list[Row] = []
     stack = [_Bracket("file", 0, 0)]
@@ -138,6 +142,7 @@ def _close(source: Source, node: _Bracket) -> list[Row]:
 
 
 def write_dis(document: Document) -> str:
+    """The tree with a line a node, and a nucleus's satellites side by side."""
     assert document.tree is not None
     edus, new_paragraphs = document.edus or (), paragraph_starts(document)
     lines = []
@@ -166,6 +171,7 @@ def write_dis(document: Document) -> str:
 
 
 def dis_losses(document: Document) -> Iterator[str]:
+    """What the brackets' own syntax changes."""
     if "_!" in document.text:
         yield "`_!` in text (written as `_ !`)"
     yield from unconnected_trees(document)

@@ -14,15 +14,18 @@ _BROKEN_SENTENCE = re.compile(r"<TAB>|\S\s*\t\s*\S")
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 
 
-class _Sentence(NamedTuple):
+class _SentenceLine(NamedTuple):
+    """A sentence's line in the file. `target` is -1 where it has no link."""
+
     line: int
     target: int
     text: str
 
 
 def read_edtc(source: Source) -> Iterator[Document]:
+    """Documents with sentences and topic links."""
     name: str | None = None
-    sentences: list[_Sentence] = []
+    sentences: list[_SentenceLine] = []
     name_line = 0
     for number, saved_line in source.lines():
         line = _unquoted(saved_line)
@@ -33,7 +36,7 @@ def read_edtc(source: Source) -> Iterator[Document]:
                     f"this is sentence {match.group(1)}, but {len(sentences)} comes next; number "
                     "each document's sentences from 0, under a line with its name.",
                 )
-            sentences.append(_Sentence(number, int(match.group(2)), match.group(3).strip()))
+            sentences.append(_SentenceLine(number, int(match.group(2)), match.group(3).strip()))
         elif _BROKEN_SENTENCE.search(line):
             raise source.error(
                 f"line {number}",
@@ -57,7 +60,7 @@ def _unquoted(line: str) -> str:
 
 
 def _document(
-    source: Source, name: str | None, name_line: int, sentences: Sequence[_Sentence]
+    source: Source, name: str | None, name_line: int, sentences: Sequence[_SentenceLine]
 ) -> Document:
     if not sentences:
         raise source.error(
@@ -82,6 +85,7 @@ def _document(
 
 
 def write_edtc(document: Document) -> str:
+    """The document's name, its sentences, and a blank line."""
     targets = {link.source: link.target for link in document.links or ()}
     lines = [one_line(str(document.id).strip()).replace("<TAB>", " ").strip() or "document"]
     for index, sentence in enumerate(document.sentences or ()):

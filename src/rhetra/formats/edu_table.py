@@ -17,6 +17,7 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_csv(document: Document) -> str:
+    """A row for each EDU, with the columns of `CSV_HEADER`."""
     edus, tree = document.edus or (), document.tree
     links = dependencies(tree) if tree else [Dependency(None, None)] * len(edus)
     confidences: dict[int, float | None] = {}
@@ -47,6 +48,7 @@ def write_csv(document: Document) -> str:
 
 
 def csv_losses(document: Document) -> Iterator[str]:
+    """What is changed so that a spreadsheet shows the text as text."""
     if any(edu.text.startswith(FORMULA_STARTS) for edu in document.edus or ()):
         yield "text that starts like a formula (written with ' before it)"
 

@@ -8,6 +8,7 @@ from rhetra.formats.source import Source
 
 
 def read_edus(source: Source) -> Iterator[Document]:
+    """One document with EDUs, and with paragraphs if a blank line parts them."""
     units: list[Unit] = []
     after_blank = False
     for _, line in source.lines():
@@ -19,8 +20,11 @@ def read_edus(source: Source) -> Iterator[Document]:
 
 
 def write_edus(document: Document) -> str:
+    """A line for each EDU, and a blank one before each new paragraph."""
     new_paragraphs = paragraph_starts(document)
-    return "".join(
-        ("\n" if edu.start in new_paragraphs else "") + one_line(edu.text) + "\n"
-        for edu in document.edus or ()
-    )
+    lines = []
+    for edu in document.edus or ():
+        if edu.start in new_paragraphs:
+            lines.append("\n")
+        lines.append(f"{one_line(edu.text)}\n")
+    return "".join(lines)

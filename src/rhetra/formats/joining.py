@@ -15,6 +15,7 @@ from rhetra.text.positions import solid, solid_edges, solid_offsets
 # EDTC has a letter O where RST-DT has an underscore or nothing.
 _WSJ_NAME = re.compile(r"(wsj|file)[O_]?(\d+)(?:\.out)?")
 _TOKEN = re.compile(r"\w+|\S")
+# The share of tokens that two copies of one text have in common. It is a round figure, not tuned.
 _LEAST_SHARED = 0.8
 
 
@@ -31,13 +32,18 @@ def add_links(documents: Documents, linked: Documents) -> list[Document]:
     by_text = {solid(source.text): source for source in sources}
     found, alone = [], []
     for document in each_document(documents):
-        partners = by_name.get(_name(document)), by_text.get(solid(document.text))
-        joined = next(filter(None, (_join(document, p) for p in partners if p is not None)), None)
+        namesake, twin = by_name.get(_name(document)), by_text.get(solid(document.text))
+        joined = None if namesake is None else _join(document, namesake)
+        if joined is None and twin is not None:
+            joined = _join(document, twin)
         if joined is None:
-            alone.append(name_of(document) + " (same name, other text)" * (partners[0] is not None))
+            remark = " (same name, other text)" if namesake is not None else ""
+            alone.append(name_of(document) + remark)
         found.append(joined or document)
     if alone:
-        names = ", ".join(alone[:3]) + f" and {len(alone) - 3} more" * (len(alone) > 3)
+        names = ", ".join(alone[:3])
+        if len(alone) > 3:
+            names += f" and {len(alone) - 3} more"
         problem = f"By name and by text, there are no links for {names}"
         if len(alone) == len(found):
             raise InputError(f"{problem}; give two corpora over the same texts.")
@@ -51,6 +57,7 @@ def _name(document: Document) -> str | None:
 
 
 def _join(document: Document, source: Document) -> Document | None:
+    """The document with the source's sentences and links; `None` if they have other texts."""
     starts: Sequence[int | None] | None
     if solid(document.text) == solid(source.text):
         offsets = solid_offsets(document.text)

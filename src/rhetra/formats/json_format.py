@@ -125,10 +125,12 @@ def from_dict(table: dict[str, Any]) -> Document:
 
 
 def read_json(source: Source) -> Iterator[Document]:
+    """The file's one document."""
     yield _parse(source, source.text, 1)
 
 
 def read_jsonl(source: Source) -> Iterator[Document]:
+    """A document for each line that is not blank."""
     return (_parse(source, line, number) for number, line in source.lines() if line.strip())
 
 
@@ -146,10 +148,12 @@ def write_json(document: Document) -> str:
 
 
 def write_jsonl(document: Document) -> str:
+    """The document on one line."""
     return dump_json(to_dict(document)) + "\n"
 
 
 def dump_json(value: object) -> str:
+    """JSON on one line, with letters as they are and only unsafe characters escaped."""
     text = json.dumps(value, ensure_ascii=False, default=str)
     return _ESCAPED.sub(lambda match: f"\\u{ord(match.group()):04x}", text)
 

@@ -96,6 +96,7 @@ _FIGURES = (".html", ".svg", ".png", ".pdf")
 
 
 def format_of(path: Path) -> Format | None:
+    """The format that the path's suffix names, if any."""
     return FORMATS.get(path.suffix.lower().removeprefix("."))
 
 

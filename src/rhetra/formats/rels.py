@@ -57,6 +57,7 @@ def write_rels(document: Document) -> str:
 
 
 def rels_losses(document: Document) -> Iterator[str]:
+    """What a table of pairs leaves out of the tree."""
     if document.tree is not None and any(n.confidence is not None for n in document.tree.walk()):
         yield "confidences"
     yield from token_losses(document)

@@ -14,7 +14,7 @@ Extent = tuple[int, int]
 
 
 @dataclass(eq=False, slots=True)
-class Item:
+class Rs3Node:
     """A segment or a group."""
 
     id: str
@@ -23,11 +23,11 @@ class Item:
     parent: str
     relation: str
     core: Extent | None = None
-    """The EDUs of the item itself; `None` for one that has nothing in it."""
+    """The EDUs of the node itself; `None` for one that has nothing in it."""
     whole: Extent | None = None
     """The same with its satellites."""
     is_span_child: bool = False
-    children: list["Item"] = field(default_factory=list)
+    children: list["Rs3Node"] = field(default_factory=list)
 
     @property
     def place(self) -> str:
@@ -45,65 +45,67 @@ class TreeBuilder:
         self._source, self._types = source, types
         self.rows: list[Row] = []
 
-    def build(self, items: Mapping[str, Item]) -> int:
-        """Fill `rows` and each item's extents; give the number of roots."""
-        roots = self._connect(items)
+    def build(self, nodes: Mapping[str, Rs3Node]) -> int:
+        """Fill `rows` and each node's extents; give the number of roots."""
+        roots = self._connect(nodes)
         reached = list(roots)
-        for item in reached:
-            reached += item.children
-        if len(reached) < len(items):
+        for node in reached:
+            reached += node.children
+        if len(reached) < len(nodes):
             raise self._source.error(
-                _on_cycle(items, set(reached)).place,
+                _on_cycle(nodes, set(reached)).place,
                 "its parents lead back to itself; correct one `parent` in that cycle.",
             )
-        for item in reversed(reached):
-            self._resolve(item)
+        for node in reversed(reached):
+            self._resolve(node)
         return sum(root.whole is not None for root in roots)
 
-    def _connect(self, items: Mapping[str, Item]) -> list[Item]:
+    def _connect(self, nodes: Mapping[str, Rs3Node]) -> list[Rs3Node]:
         roots = []
-        for item in items.values():
-            if not item.parent or (item.parent == item.id and item.kind != "segment"):
-                roots.append(item)
-            elif item.parent in items:
-                items[item.parent].children.append(item)
+        for node in nodes.values():
+            if not node.parent or (node.parent == node.id and node.kind != "segment"):
+                roots.append(node)
+            elif node.parent in nodes:
+                nodes[node.parent].children.append(node)
             else:
                 raise self._source.error(
-                    item.place, f"its parent {item.parent} does not exist; correct or remove it."
+                    node.place, f"its parent {node.parent} does not exist; correct or remove it."
                 )
         return roots
 
-    def _resolve(self, item: Item) -> None:
-        children = sorted((c for c in item.children if c.whole is not None), key=Item.attached)
+    def _resolve(self, node: Rs3Node) -> None:
+        children = sorted((c for c in node.children if c.whole is not None), key=Rs3Node.attached)
         if not children:
-            item.whole = item.core
+            node.whole = node.core
             return
         spans = [child for child in children if self._types_of(child) == {SPAN}]
-        members = self._members(item, [c for c in children if c not in spans], bool(spans))
-        if item.core is None and not spans and not members:
+        members = self._members(node, [c for c in children if c not in spans], bool(spans))
+        if node.core is None and not spans and not members:
             members = children
-            self._source.warn(item.place, "it has satellites but no nucleus; they take its place.")
+            self._source.warn(node.place, "it has satellites but no nucleus; they take its place.")
         for child in spans:
             child.is_span_child = True
         parts = sorted(child.attached() for child in (*spans, *members))
-        if item.core is not None:
-            parts = sorted([Attached(*item.core, SPAN), *parts])
-        item.core = self._extent(item, parts)
+        if node.core is not None:
+            parts = sorted([Attached(*node.core, SPAN), *parts])
+        node.core = self._extent(node, parts)
         if len(parts) > 1:
-            self.rows.append(Row(*item.core, "NN", self._group_name(item, members, len(parts))))
+            self.rows.append(Row(*node.core, "NN", self._group_name(node, members, len(parts))))
         inside = {*spans, *members}
         satellites = [child.attached() for child in children if child not in inside]
-        item.whole = self._extent(item, sorted([Attached(*item.core, SPAN), *satellites]))
-        self.rows += nest_satellites(*item.core, satellites)
+        node.whole = self._extent(node, sorted([Attached(*node.core, SPAN), *satellites]))
+        self.rows += nest_satellites(*node.core, satellites)
 
-    def _types_of(self, child: Item) -> set[str]:
+    def _types_of(self, child: Rs3Node) -> set[str]:
         name = child.relation.lower()
         return {SPAN} if name in (SPAN, "") else self._types.get(name, set())
 
-    def _members(self, item: Item, children: Sequence[Item], has_span_child: bool) -> list[Item]:
+    def _members(
+        self, node: Rs3Node, children: Sequence[Rs3Node], has_span_child: bool
+    ) -> list[Rs3Node]:
         """The children that are nuclei of a multinuclear relation; the rest are satellites."""
         certain = [child for child in children if self._types_of(child) == {MEMBER}]
-        if item.core is not None or (has_span_child and item.kind != MEMBER):
+        if node.core is not None or (has_span_child and node.kind != MEMBER):
             return certain
         possible = [child for child in children if self._types_of(child) != {SATELLITE}]
         uses = Counter(child.relation.lower() for child in possible)
@@ -117,38 +119,38 @@ class TreeBuilder:
         ]
         if members or has_span_child:
             return members
-        return possible if item.kind == MEMBER else []
+        return possible if node.kind == MEMBER else []
 
-    def _group_name(self, item: Item, members: Sequence[Item], size: int) -> str:
+    def _group_name(self, node: Rs3Node, members: Sequence[Rs3Node], size: int) -> str:
         name = members[0].relation if members else "joint"
         if not members:
             fault = "it has more than one `span` child"
-        elif item.kind == "segment" or len(members) < size:
+        elif node.kind == "segment" or len(members) < size:
             fault = f"the multinuclear relation {name!r} points at something that is not a member"
-        elif item.kind != MEMBER:
+        elif node.kind != MEMBER:
             fault = f"it is typed as a span, but its children are members of {name!r}"
         elif len({member.relation.lower() for member in members}) > 1:
             fault = "its members have different relations"
         else:
             return name
-        self._source.warn(item.place, f"{fault}; read as a multinuclear {name!r}.")
+        self._source.warn(node.place, f"{fault}; read as a multinuclear {name!r}.")
         return name
 
-    def _extent(self, item: Item, parts: Sequence[Attached]) -> Extent:
+    def _extent(self, node: Rs3Node, parts: Sequence[Attached]) -> Extent:
         for left, right in pairwise(parts):
             if left.stop != right.first:
                 raise self._source.error(
-                    item.place,
+                    node.place,
                     f"its span has a gap after EDU {left.stop} (counted from 1); attach the EDUs "
                     "in the gap inside it, or reorder the segments.",
                 )
         return parts[0].first, parts[-1].stop
 
 
-def _on_cycle(items: Mapping[str, Item], reached: set[Item]) -> Item:
-    item = next(item for item in items.values() if item not in reached)
+def _on_cycle(nodes: Mapping[str, Rs3Node], reached: set[Rs3Node]) -> Rs3Node:
+    node = next(node for node in nodes.values() if node not in reached)
     seen = set()
-    while item not in seen:
-        seen.add(item)
-        item = items[item.parent]
-    return item
+    while node not in seen:
+        seen.add(node)
+        node = nodes[node.parent]
+    return node

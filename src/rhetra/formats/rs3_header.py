@@ -54,6 +54,7 @@ def unused_relations(document: Document) -> set[Declared]:
 
 
 def unused_signal_types(document: Document) -> set[tuple[str, str]]:
+    """The pairs of type and subtype that only the header knows of."""
     declared = document.extras.signal_types if document.extras else ()
     used = {(signal.type, signal.subtype) for signal in document.signals or ()}
     return {(type, name) for type, names in declared for name in names or ("",)} - used

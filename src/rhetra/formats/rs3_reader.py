@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rhetra.document import Document, Extras
 from rhetra.formats.assembly import Unit, treebank_document, unmark
-from rhetra.formats.rs3_graph import MEMBER, SATELLITE, SPAN, Item, TreeBuilder
+from rhetra.formats.rs3_graph import MEMBER, SATELLITE, SPAN, Rs3Node, TreeBuilder
 from rhetra.formats.signal_tokens import numbered_tokens
 from rhetra.formats.source import Source
 from rhetra.formats.xml_elements import Element, read_elements
@@ -17,24 +17,25 @@ _BLANK_LINE = re.compile(r"[^\S\n]*\n[^\S\n]*\n")
 
 
 def read_rs3(source: Source) -> Iterator[Document]:
+    """The file's one document, with its signals and secondary edges if it has any."""
     elements = read_elements(source)
     if elements[0].tag != "rst":
         raise source.error(
             f"line {elements[0].line}",
             f"the file is <{elements[0].tag}>, not <rst>; give a file from rstWeb or RSTTool.",
         )
-    items, units = _items(source, elements)
+    nodes, units = _nodes(source, elements)
     builder = TreeBuilder(source, _relation_types(elements))
-    root_count = builder.build(items)
+    root_count = builder.build(nodes)
     document = treebank_document(source.stem, units, builder.rows, root_count)
     tags = {element.tag for element in elements}
-    edges = _secondary_edges(source, elements, items)
+    edges = _secondary_edges(source, elements, nodes)
     if "secedges" in tags or edges:
         document = replace(document, secondary_edges=tuple(edge for _, edge in edges))
     if not tags.isdisjoint(("signals", "signal")):
         segments = [element.text for element in elements if element.text.strip()]
         tokens = numbered_tokens(document, segments)
-        signals = _signals(source, elements, items, dict(edges), tokens)
+        signals = _signals(source, elements, nodes, dict(edges), tokens)
         document = replace(document, signals=tuple(signals))
     yield replace(document, extras=_declarations(elements))
 
@@ -63,55 +64,56 @@ def _relation_types(elements: Sequence[Element]) -> dict[str, set[str]]:
             kind = element.get("type").lower()
             kinds = types.setdefault(element.get("name").lower(), set())
             kinds.add(kind if kind in (SATELLITE, MEMBER) else SPAN)  # with no type it is a schema
-    return {name: kinds - {SPAN} or kinds for name, kinds in types.items()}
+    # A name is a schema only if no declaration gives it a type.
+    return {name: (kinds - {SPAN}) or kinds for name, kinds in types.items()}
 
 
-def _items(source: Source, elements: Sequence[Element]) -> tuple[dict[str, Item], list[Unit]]:
-    items: dict[str, Item] = {}
+def _nodes(source: Source, elements: Sequence[Element]) -> tuple[dict[str, Rs3Node], list[Unit]]:
+    nodes: dict[str, Rs3Node] = {}
     units: list[Unit] = []
     for element in elements:
         if element.tag not in ("segment", "group"):
             continue
         kind = "segment" if element.tag == "segment" else element.get("type").lower()
-        item = Item(
+        node = Rs3Node(
             element.get("id"), kind, element.line, element.get("parent"), element.get("relname")
         )
-        if not item.id:
-            raise source.error(f"line {item.line}", f"a <{element.tag}> has no id; give it one.")
-        if (earlier := items.get(item.id)) is not None:
+        if not node.id:
+            raise source.error(f"line {node.line}", f"a <{element.tag}> has no id; give it one.")
+        if (earlier := nodes.get(node.id)) is not None:
             if "segment" in (element.tag, earlier.kind):
-                raise source.error(item.place, f"line {earlier.line} has that id too; change one.")
+                raise source.error(node.place, f"line {earlier.line} has that id too; change one.")
             if (earlier.kind, earlier.parent, earlier.relation) != (
                 kind,
-                item.parent,
-                item.relation,
+                node.parent,
+                node.relation,
             ):
-                source.warn(item.place, f"it repeats the id of line {earlier.line}; dropped.")
+                source.warn(node.place, f"it repeats the id of line {earlier.line}; dropped.")
             continue
-        items[item.id] = item
+        nodes[node.id] = node
         if element.text.strip():
-            item.core = len(units), len(units) + 1
+            node.core = len(units), len(units) + 1
             units.append(unmark(element.text, bool(_BLANK_LINE.match(element.text))))
         elif element.tag == "segment":
-            source.warn(item.place, "it has no text; dropped.")
-    return items, units
+            source.warn(node.place, "it has no text; dropped.")
+    return nodes, units
 
 
-def _node(items: Mapping[str, Item], id: str) -> range | None:
-    """The EDUs of the node that bears an item's relation."""
-    item = items.get(id)
-    extent = item and (item.core if item.is_span_child else item.whole)
+def _bearer(nodes: Mapping[str, Rs3Node], id: str) -> range | None:
+    """The EDUs of the subtree that bears the relation of a segment or a group."""
+    node = nodes.get(id)
+    extent = node and (node.core if node.is_span_child else node.whole)
     return range(*extent) if extent else None
 
 
 def _secondary_edges(
-    source: Source, elements: Sequence[Element], items: Mapping[str, Item]
+    source: Source, elements: Sequence[Element], nodes: Mapping[str, Rs3Node]
 ) -> list[tuple[str, SecondaryEdge]]:
     edges = []
     for element in elements:
         if element.tag == "secedge":
             ends = element.get("source"), element.get("target")
-            start, end = (items[id].core if id in items else None for id in ends)
+            start, end = (nodes[id].core if id in nodes else None for id in ends)
             if start is None or end is None:
                 source.warn(f"line {element.line}", "a secondary edge names no node; dropped.")
             else:
@@ -123,14 +125,14 @@ def _secondary_edges(
 def _signals(
     source: Source,
     elements: Sequence[Element],
-    items: Mapping[str, Item],
+    nodes: Mapping[str, Rs3Node],
     edges: Mapping[str, SecondaryEdge],
     tokens: Sequence[Span],
 ) -> Iterator[Signal]:
     for element in elements:
         if element.tag != "signal":
             continue
-        bearer = edges.get(element.get("source")) or _node(items, element.get("source"))
+        bearer = edges.get(element.get("source")) or _bearer(nodes, element.get("source"))
         numbers = element.get("tokens").replace(",", " ").split()
         if bearer is None or not all(
             number.isdecimal() and len(number) < 10 and 0 < int(number) <= len(tokens)

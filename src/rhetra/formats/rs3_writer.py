@@ -17,10 +17,12 @@ Pointer = dict[str, object]
 
 
 def write_rs3(document: Document) -> str:
+    """The tree as rstWeb and RSTTool read it, with no signals or secondary edges."""
     return _write(document, with_signals=False)
 
 
 def write_rs4(document: Document) -> str:
+    """The same as `write_rs3`, with signals and secondary edges."""
     return _write(document, with_signals=True)
 
 

@@ -42,6 +42,7 @@ class _Edu:
 
 
 def read_rsd(source: Source) -> Iterator[Document]:
+    """The file's one document, with the tree that its dependencies describe."""
     edus, units = _read_lines(source)
     roots = []
     for edu in edus.values():
@@ -119,16 +120,20 @@ def _attach_dependents(source: Source, head: _Edu) -> list[Row]:
     # Left satellites go last among equals, so that a nucleus has all its members first.
     ordered = sorted(right_side + left_side, key=lambda edu: edu.height)
     for (_, member_of), group in groupby(
-        ordered, lambda e: (e.height, e.multinuclear and e.relation)
+        ordered, lambda edu: (edu.height, edu.relation if edu.multinuclear else None)
     ):
         attached = [Attached(edu.first, edu.stop, edu.relation) for edu in group]
         nested = nest_satellites(head.first, head.stop, attached)
         head.first, head.stop = nested[-1].first, nested[-1].stop
-        rows += [Row(head.first, head.stop, "NN", member_of)] if member_of else nested
+        if member_of:
+            rows.append(Row(head.first, head.stop, "NN", member_of))
+        else:
+            rows += nested
     return rows
 
 
 def write_rsd(document: Document) -> str:
+    """A line of ten columns for each EDU."""
     assert document.tree is not None
     heights = _heights(document.tree)
     edus, features = document.edus or (), _stored_features(document)

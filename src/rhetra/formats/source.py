@@ -12,6 +12,8 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 @dataclass(frozen=True)
 class Source:
+    """A file's text, with the name that errors and warnings give it."""
+
     text: str
     name: str
     stem: str | None = None

@@ -80,19 +80,23 @@ class FileNames:
 def safe_name(id: str) -> str:
     """An id as a file's stem. It cannot lead out of its folder, or hide the file."""
     stem = _NOT_IN_A_FILE_NAME.sub("_", str(id))
+    # File systems allow a name 255 bytes, and a number and a suffix may follow.
     return stem.encode()[:200].decode(errors="ignore") or "document"
 
 
 def is_folder(path: Path) -> bool:
+    """Whether the path is a folder, or is new and has no suffix."""
     return path.is_dir() or not (path.suffix or path.exists())
 
 
 def several_in_one_file(path: Path | str, format: Format) -> str:
+    """The message for a second document in a format that holds one."""
     many = ", ".join(f".{name}" for name, other in FORMATS.items() if other.holds_many)
     return f"{path}: .{format.name} holds one document; write several to a folder/, or as {many}."
 
 
 def write_folder(documents: Iterable[Document], folder: Path, writer: Writer) -> None:
+    """A file for each document, named by its id."""
     names = FileNames(writer.format)
     for document in documents:
         write_whole(
@@ -102,6 +106,7 @@ def write_folder(documents: Iterable[Document], folder: Path, writer: Writer) ->
 
 
 def write_file(documents: Iterable[Document], path: Path, writer: Writer) -> None:
+    """All the documents in one file, which is written whole or not at all."""
     with open_whole(path) as stream:
         stream.write(writer.format.header.encode())
         count = 0

@@ -18,6 +18,8 @@ _SEGMENT = re.compile(
 
 @dataclass(slots=True)
 class Element:
+    """An XML element without its children, and the line where it opens."""
+
     tag: str
     attributes: dict[str, str]
     line: int

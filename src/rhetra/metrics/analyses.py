@@ -12,7 +12,7 @@ from rhetra.document import Document, name_of
 from rhetra.errors import InputError
 from rhetra.metrics import items
 from rhetra.metrics.items import Constituent, Extent
-from rhetra.metrics.pairing import Pair
+from rhetra.metrics.pairing import GoldAndPredicted
 from rhetra.metrics.report import (
     TREE_SCORES,
     Granularity,
@@ -30,13 +30,16 @@ from rhetra.text.positions import solid_edges
 _LENGTHS = {"1-50": 50, "51-100": 100, "101-150": 150, "over 150": float("inf")}
 _LEVELS = ("within a sentence", "within a paragraph", "across paragraphs")
 _GENRE = re.compile(r"[^_]+_([^\W\d_]+)_.+")
-_EXAMPLES, _EXCERPT = 12, 70
+_EXAMPLES = 12  # rows in the table of errors
+_EXCERPT = 70  # characters shown on each side of a split
 _Nodes = dict[Extent, Constituent]
 
 
 @dataclass(frozen=True)
-class _Study:
-    pairs: Sequence[Pair]
+class _ErrorAnalysis:
+    """Paired documents and the options of scoring, with a method for each table."""
+
+    pairs: Sequence[GoldAndPredicted]
     metric: Metric
     labels: Granularity
     average: Average
@@ -44,8 +47,11 @@ class _Study:
 
     @cached_property
     def nodes(self) -> list[tuple[_Nodes, _Nodes]]:
-        of = items.inner_nodes if self.metric == "original" else items.child_nodes
-        return [(of(gold, self.names), of(predicted, self.names)) for gold, predicted in self.pairs]
+        nodes_of = items.inner_nodes if self.metric == "original" else items.child_nodes
+        return [
+            (nodes_of(gold, self.names), nodes_of(predicted, self.names))
+            for gold, predicted in self.pairs
+        ]
 
     def by_length(self) -> Table:
         def bucket(gold: Document) -> str:
@@ -116,7 +122,7 @@ class _Study:
         """One example of each of the commonest confusions."""
         cases: dict[tuple[str, str], list[tuple[Document, Constituent]]] = {}
         for gold, ours, theirs in self._same_splits():
-            if ours[:2] != theirs[:2]:
+            if ours.label != theirs.label:
                 key = f"{ours.relation} {ours.nuclearity}", f"{theirs.relation} {theirs.nuclearity}"
                 cases.setdefault(key, []).append((gold, ours))
         rng = random.Random(0)
@@ -152,27 +158,34 @@ class _Study:
                     yield gold, ours, found[extent]
 
 
-ANALYSES: dict[str, Callable[[_Study], Table]] = {
-    "length": _Study.by_length,
-    "genre": _Study.by_genre,
-    "level": _Study.by_level,
-    "relation": _Study.by_relation,
-    "nuclearity-confusion": _Study.nuclearity_confusion,
-    "relation-confusion": _Study.relation_confusion,
-    "errors": _Study.errors,
+ANALYSES: dict[str, Callable[[_ErrorAnalysis], Table]] = {
+    "length": _ErrorAnalysis.by_length,
+    "genre": _ErrorAnalysis.by_genre,
+    "level": _ErrorAnalysis.by_level,
+    "relation": _ErrorAnalysis.by_relation,
+    "nuclearity-confusion": _ErrorAnalysis.nuclearity_confusion,
+    "relation-confusion": _ErrorAnalysis.relation_confusion,
+    "errors": _ErrorAnalysis.errors,
 }
 
 
 def analysis_table(
-    pairs: Sequence[Pair], kind: str, metric: Metric, labels: Granularity, average: Average
+    pairs: Sequence[GoldAndPredicted],
+    kind: str,
+    metric: Metric,
+    labels: Granularity,
+    average: Average,
 ) -> Table:
+    """One of `ANALYSES`, over the pairs that have trees."""
     check_choice("kind", kind, list(ANALYSES))
     check_choice("metric", metric, ("original", "rst"))
     check_choice("average", average, ("micro", "macro"))
     with_trees = pairs_with(pairs, "tree")
     if not with_trees:
         raise InputError("The analyses are of trees; give documents that have them on both sides.")
-    return ANALYSES[kind](_Study(with_trees, metric, labels, average, label_names(pairs, labels)))
+    return ANALYSES[kind](
+        _ErrorAnalysis(with_trees, metric, labels, average, label_names(pairs, labels))
+    )
 
 
 def _level_finder(gold: Document, predicted: Document) -> Callable[[Extent], str]:

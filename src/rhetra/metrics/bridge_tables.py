@@ -9,7 +9,7 @@ from rhetra.document import Document, Link, linked_groups
 from rhetra.metrics.table import Cell, Table
 
 Measure = Callable[[Sequence[Document]], Mapping[str, Cell]]
-_FARTHEST = 8
+_FARTHEST = 8  # greater distances share the table's last row
 
 
 def bridge_listings(documents: Sequence[Document]) -> dict[str, Table]:
@@ -68,13 +68,17 @@ def _link_rates(documents: Sequence[Document]) -> dict[str, Cell]:
         for found in bridge_links(replace(document, links=every)):
             names = "(any)", _name(found)
             pairs.update(names)
-            linked.update(names * (targets.get(found.link.source) == found.link.target))
+            if targets.get(found.link.source) == found.link.target:
+                linked.update(names)
     return {name: 100 * linked[name] / count for name, count in pairs.most_common()}
 
 
 def _link_distances(documents: Sequence[Document]) -> dict[str, Cell]:
     counts = Counter(min(found.distance, _FARTHEST) for found in _bridges(documents))
-    return {f"{n}{' or more' * (n == _FARTHEST)}": count for n, count in sorted(counts.items())}
+    return {
+        f"{distance} or more" if distance == _FARTHEST else str(distance): count
+        for distance, count in sorted(counts.items())
+    }
 
 
 def _chain_subtrees(documents: Sequence[Document]) -> dict[str, Cell]:

@@ -7,28 +7,28 @@ import numpy as np
 from rhetra.document import Document
 from rhetra.metrics.items import inner_nodes
 
-Judged = tuple[float, bool]
+ConfidenceAndCorrect = tuple[float, bool]
 
 
-def judge_nodes(gold: Document, predicted: Document) -> list[Judged]:
+def judge_nodes(gold: Document, predicted: Document) -> list[ConfidenceAndCorrect]:
     """Each predicted node that has a confidence, parents first, and whether it is wholly right."""
-    right = {extent: node[:2] for extent, node in inner_nodes(gold, {}).items()}
+    right = {extent: node.label for extent, node in inner_nodes(gold, {}).items()}
     return [
-        (node.node.confidence, right.get(extent) == node[:2])
+        (node.node.confidence, right.get(extent) == node.label)
         for extent, node in inner_nodes(predicted, {}).items()
         if node.node.confidence is not None
     ]
 
 
-def auroc(nodes: Sequence[Judged]) -> float:
-    """The chance that a right node has more confidence than a wrong one; a tie counts half."""
+def auroc(nodes: Sequence[ConfidenceAndCorrect]) -> float:
+    """The probability that a right node has more confidence than a wrong one; a tie counts half."""
     right = np.array([confidence for confidence, is_right in nodes if is_right])
     wrong = np.sort([confidence for confidence, is_right in nodes if not is_right])
     below = np.searchsorted(wrong, right, "left") + np.searchsorted(wrong, right, "right")
     return float(below.mean() / (2 * len(wrong)))
 
 
-def calibration_error(nodes: Sequence[Judged], bins: int = 10) -> float:
+def calibration_error(nodes: Sequence[ConfidenceAndCorrect], bins: int = 10) -> float:
     """The gap between confidence and accuracy in bins of equal width, weighted by their sizes."""
     confidences, outcomes = np.array(nodes, dtype=np.float64).T
     bin_of = np.minimum((confidences * bins).astype(int), bins - 1)

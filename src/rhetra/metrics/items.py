@@ -13,10 +13,16 @@ Labels = Mapping[str, str]
 
 
 class Constituent(NamedTuple):
+    """A node as Parseval compares it. `split` is where its first child ends."""
+
     nuclearity: str
     relation: str
     split: int | None
     node: Node
+
+    @property
+    def label(self) -> tuple[str, str]:
+        return self.nuclearity, self.relation
 
 
 def inner_nodes(document: Document, labels: Labels) -> dict[Extent, Constituent]:
@@ -52,6 +58,7 @@ def child_nodes(document: Document, labels: Labels) -> dict[Extent, Constituent]
 
 
 def parseval_items(nodes: Mapping[Extent, Constituent]) -> dict[str, set[Hashable]]:
+    """The items of each of Parseval's four scores."""
     return {
         "span": set(nodes),
         "nuclearity": {(extent, node.nuclearity) for extent, node in nodes.items()},
@@ -61,10 +68,12 @@ def parseval_items(nodes: Mapping[Extent, Constituent]) -> dict[str, set[Hashabl
 
 
 def segmentation_items(document: Document) -> dict[str, set[Hashable]]:
+    """Where each EDU starts."""
     return {"segmentation": set(solid_edges(document.edus or ())[:-1])}
 
 
 def link_items(document: Document) -> dict[str, set[Hashable]]:
+    """The links and the chains, with each sentence named by its extent."""
     sentences, links = solid_ranges(document.sentences or ()), document.links or ()
     return {
         "link": {(sentences[link.source], sentences[link.target]) for link in links},

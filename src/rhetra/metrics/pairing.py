@@ -2,16 +2,16 @@
 
 from collections import Counter, deque
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import zip_longest
 
 from rhetra.document import Document, Documents, each_document, name_of
 from rhetra.errors import InputError
 from rhetra.text.positions import solid, solid_offsets
 
-Pair = tuple[Document, Document]
+GoldAndPredicted = tuple[Document, Document]
 
 
-def pair_documents(gold: Documents, predicted: Documents) -> list[Pair]:
+def pair_documents(gold: Documents, predicted: Documents) -> list[GoldAndPredicted]:
     """In gold's order: by id where the ids match, and otherwise by text."""
     golds, predictions = list(each_document(gold)), list(each_document(predicted))
     if not golds:
@@ -39,8 +39,11 @@ def pair_documents(gold: Documents, predicted: Documents) -> list[Pair]:
     if missing or extra:
         _check_copies("Gold has", missing, [ours for ours, _ in pairs])
         _check_copies("The predictions have", extra, [theirs for _, theirs in pairs])
-        problems = [f"no prediction for {_names(missing)}"] * bool(missing)
-        problems += [f"no gold document for {_names(extra)}"] * bool(extra)
+        problems = []
+        if missing:
+            problems.append(f"no prediction for {_names(missing)}")
+        if extra:
+            problems.append(f"no gold document for {_names(extra)}")
         raise InputError(
             f"By id and by text, there is {' and '.join(problems)}; give the same documents on "
             "both sides (is a split missing?)."
@@ -63,7 +66,8 @@ def _check_same_text(gold: Document, predicted: Document) -> None:
     texts = solid(gold.text), solid(predicted.text)
     if texts[0] == texts[1]:
         return
-    position = sum(1 for _ in takewhile(bool, map(str.__eq__, *texts)))
+    characters = enumerate(zip_longest(*texts))
+    position = next(index for index, (ours, theirs) in characters if ours != theirs)
     offsets = [[*solid_offsets(d.text), len(d.text)][position] for d in (gold, predicted)]
     ours, theirs = (
         d.text[max(0, offset - 20) : offset + 20]

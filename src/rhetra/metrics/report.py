@@ -9,7 +9,7 @@ from rhetra.analysis.transforms import relations_of
 from rhetra.document import Document, Documents, name_of
 from rhetra.errors import InputError
 from rhetra.metrics import items
-from rhetra.metrics.pairing import Pair, pair_documents
+from rhetra.metrics.pairing import GoldAndPredicted, pair_documents
 from rhetra.metrics.score import Average, Counts, Score, make_score
 from rhetra.relations import coarse_classes
 from rhetra.text.positions import solid_edges
@@ -35,10 +35,12 @@ class Report:
 
 
 def scores_of(report: Report, names: Sequence[str] = SCORES) -> dict[str, Score]:
+    """The named scores that the report has."""
     return {name: score for name in names if (score := getattr(report, name)) is not None}
 
 
 def f1_scores(report: Report, *names: str) -> dict[str, float]:
+    """The F1 of the named scores that the report has, or of all."""
     return {name: score.f1 for name, score in scores_of(report, names or SCORES).items()}
 
 
@@ -55,7 +57,8 @@ def evaluate(
     return score_pairs(pairs, metric, labels, average, label_names(pairs, labels))
 
 
-def label_names(pairs: Sequence[Pair], labels: Granularity) -> items.Labels:
+def label_names(pairs: Sequence[GoldAndPredicted], labels: Granularity) -> items.Labels:
+    """The name under which each relation is compared; empty where it keeps its own."""
     check_choice("labels", labels, ("fine", "coarse"))
     if labels == "fine":
         return {}
@@ -67,17 +70,19 @@ def label_names(pairs: Sequence[Pair], labels: Granularity) -> items.Labels:
 
 
 def check_choice(name: str, value: str, choices: Sequence[str]) -> None:
+    """Raise unless an option has one of its allowed values."""
     if value not in choices:
         raise InputError(f"{name}={value!r} is unknown; use one of {', '.join(choices)}.")
 
 
 def score_pairs(
-    pairs: Sequence[Pair],
+    pairs: Sequence[GoldAndPredicted],
     metric: Metric,
     labels: Granularity,
     average: Average,
     names: items.Labels,
 ) -> Report:
+    """As `evaluate`, for documents that are already paired."""
     check_choice("metric", metric, ("original", "rst"))
     check_choice("average", average, ("micro", "macro"))
     nodes = items.inner_nodes if metric == "original" else items.child_nodes
@@ -102,7 +107,7 @@ def score_pairs(
     return Report(signature=links if only_links else parseval, **scores)
 
 
-def pairs_with(pairs: Sequence[Pair], layer: str) -> list[Pair]:
+def pairs_with(pairs: Sequence[GoldAndPredicted], layer: str) -> list[GoldAndPredicted]:
     """The pairs whose gold has the layer; none, if no prediction has it."""
     annotated = [pair for pair in pairs if getattr(pair[0], layer) is not None]
     lacking = [predicted for _, predicted in annotated if getattr(predicted, layer) is None]
@@ -114,7 +119,7 @@ def pairs_with(pairs: Sequence[Pair], layer: str) -> list[Pair]:
     return [] if lacking else annotated
 
 
-def _source(pairs: Sequence[Pair], layer: str) -> str:
+def _source(pairs: Sequence[GoldAndPredicted], layer: str) -> str:
     """Whether the predictions are over gold's own units."""
     units = ([getattr(document, layer) for document in pair] for pair in pairs)
     same = all(

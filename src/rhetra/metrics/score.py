@@ -14,6 +14,8 @@ _Array = NDArray[np.float64]
 
 
 class Counts(NamedTuple):
+    """One document's numbers of items: on both sides, in gold, and in the prediction."""
+
     matched: int
     gold: int
     predicted: int
@@ -44,10 +46,11 @@ class Comparison:
     difference: float
     interval: tuple[float, float]
     p_value: float
-    """Two-sided: the chance of a difference this large if the two were interchangeable."""
+    """Two-sided: the probability of a difference this large if the two were interchangeable."""
 
 
 def make_score(counts: Sequence[Counts], average: Average, signature: str) -> Score:
+    """Precision, recall and F1 from each document's counts."""
     precision, recall, f1 = _measures(np.array(counts, dtype=np.float64).reshape(-1, 3), average)
     return Score(float(precision), float(recall), float(f1), signature, tuple(counts), average)
 
@@ -74,7 +77,8 @@ def compare(
         swap = rng.random((len(ours), 1)) < 0.5
         one, other = np.where(swap, theirs, ours), np.where(swap, ours, theirs)
         gap = _measures(one, first._average)[2] - _measures(other, first._average)[2]
-        as_large += bool(abs(gap) >= abs(observed) - 1e-9)
+        if abs(gap) >= abs(observed) - 1e-9:  # equal but for rounding counts as equal
+            as_large += 1
     return Comparison(observed, _interval(differences, level), (as_large + 1) / (samples + 1))
 
 
@@ -83,9 +87,12 @@ def _measures(counts: _Array, average: Average) -> _Array:
     counts = counts[counts.any(axis=1)]  # a document with no items says nothing
     if not len(counts):
         return np.full(3, 100.0)
-    matched, gold, predicted = (counts.sum(0, keepdims=True) if average == "micro" else counts).T
+    if average == "micro":
+        counts = counts.sum(axis=0, keepdims=True)
+    matched, gold, predicted = counts.T
     totals = np.stack([predicted, gold, (gold + predicted) / 2])
-    return np.asarray((100 * matched / np.maximum(totals, 0.5)).mean(axis=1))
+    measures = np.divide(100 * matched, totals, out=np.zeros_like(totals), where=totals > 0)
+    return np.asarray(measures.mean(axis=1))
 
 
 def _draws(documents: int, samples: int, seed: int) -> NDArray[np.int64]:

@@ -17,7 +17,7 @@ _LAYERS = {
     "signals": "signals",
     "secondary_edges": "secondary edges",
 }
-_LONGEST_CHAIN = 6
+_LONGEST_CHAIN = 6  # longer chains share the table's last row
 Parts = Mapping[str, Sequence[Document]]
 
 

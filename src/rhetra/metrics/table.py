@@ -7,6 +7,8 @@ Cell = str | int | float | None
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of results under a title, with a name for each column."""
+
     title: str
     columns: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
