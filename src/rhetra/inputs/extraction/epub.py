@@ -4,7 +4,9 @@ import posixpath
 from urllib.parse import unquote
 
 from rhetra.inputs.extraction.archives import Archive
-from rhetra.inputs.extraction.html import decode_html, html_blocks
+from rhetra.inputs.extraction.html import decode_html, parse_html
+from rhetra.inputs.extraction.html_blocks import blocks_of_tree
+from rhetra.inputs.extraction.html_pruning import remove_contents
 from rhetra.inputs.extraction.markdown import FileContent, MarkdownBlock
 from rhetra.inputs.extraction.source import SourceFile
 
@@ -22,7 +24,9 @@ def read(source: SourceFile) -> FileContent:
     blocks: list[MarkdownBlock] = []
     length = 0
     for name in chapters:
-        chapter = html_blocks(decode_html(archive.read(name), source), source)
+        root = parse_html(decode_html(archive.read(name), source), source)
+        remove_contents(root)
+        chapter = blocks_of_tree(root, source)
         blocks += chapter
         length += sum(len(block.text) + sum(map(len, block.rows)) for block in chapter)
         source.check_length(length)

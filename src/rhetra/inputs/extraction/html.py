@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from rhetra.inputs.extraction.html_blocks import find_blocks
+from rhetra.inputs.extraction.html_blocks import blocks_of_tree
 from rhetra.inputs.extraction.html_pruning import remove_hidden, remove_navigation
 from rhetra.inputs.extraction.markdown import FileContent, MarkdownBlock
 from rhetra.inputs.extraction.source import SourceFile
@@ -15,12 +15,13 @@ _DECLARED_ENCODING = re.compile(
 )
 # Browsers show what follows these tags, but libxml2 leaves it out.
 _CLOSING_TAGS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_HTML5_BLOCKS = ("article", "aside", "figure", "footer", "header", "main", "nav", "section")
 
 
 def read(source: SourceFile) -> FileContent:
     root = parse_html(decode_html(source.data, source), source)
     remove_navigation(root)
-    blocks = find_blocks(root, source)
+    blocks = blocks_of_tree(root, source)
     if not blocks and b"<script" in source.data:
         source.warn("the page has no text until its scripts run; save it from a browser instead.")
     return FileContent(blocks)
@@ -28,7 +29,7 @@ def read(source: SourceFile) -> FileContent:
 
 def html_blocks(markup: str, source: SourceFile) -> list[MarkdownBlock]:
     """The blocks of HTML that is all content, with no site around it."""
-    return find_blocks(parse_html(markup, source), source)
+    return blocks_of_tree(parse_html(markup, source), source)
 
 
 def decode_html(data: bytes, source: SourceFile) -> str:
@@ -49,5 +50,15 @@ def parse_html(markup: str, source: SourceFile) -> etree._Element:
         raise source.error("its tags are nested too deeply; save it again from a browser.")
     if root is None:
         return etree.Element("html")
+    _close_paragraphs(root)
     remove_hidden(root)
     return root
+
+
+def _close_paragraphs(root: etree._Element) -> None:
+    """End each paragraph at the HTML5 tags that end it in a browser, which libxml2 lacks."""
+    for block in list(root.iter(*_HTML5_BLOCKS)):
+        paragraph = block.getparent()
+        if paragraph is not None and paragraph.tag == "p":
+            for element in reversed([block, *block.itersiblings()]):
+                paragraph.addnext(element)

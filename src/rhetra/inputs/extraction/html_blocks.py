@@ -2,12 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise, zip_longest
 
 from lxml import etree
 
 from rhetra.inputs.extraction.html_pruning import HEADING_TAGS
 from rhetra.inputs.extraction.html_tables import table_rows
-from rhetra.inputs.extraction.markdown import SUPERSCRIPTS, MarkdownBlock, tidy, visible
+from rhetra.inputs.extraction.markdown import (
+    CONTENTS_TITLE,
+    SUPERSCRIPTS,
+    MarkdownBlock,
+    tidy,
+    visible,
+)
 from rhetra.inputs.extraction.source import SourceFile
 
 _LIST_TAGS = ("ul", "ol", "menu", "dir")
@@ -19,10 +26,11 @@ _BLOCK_TAGS = {
     *_LIST_TAGS,
 }
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
-_LONGEST_TITLE = 100
+_TITLE = re.compile(r"(?=.*[^\W\d]{2})\w.{0,98}[^.,;:!\n]")
+_SECTION_LABEL = re.compile(r"(?:[IVX]+|[A-Z]|\d{1,2}(?:\.\d+)*)\. \w{3}")
 
 
-def find_blocks(root: etree._Element, source: SourceFile) -> list[MarkdownBlock]:
+def blocks_of_tree(root: etree._Element, source: SourceFile) -> list[MarkdownBlock]:
     # A footnote's mark or a power must not run into the number before it.
     for raised in root.iter("sup"):
         for part in raised.iter():
@@ -38,8 +46,13 @@ def find_blocks(root: etree._Element, source: SourceFile) -> list[MarkdownBlock]
         else:
             finder.enter(element)
     finder.end_paragraph()
-    _promote_bold_titles(finder.blocks, finder.bold_paragraphs)
-    return finder.blocks
+    _promote_titles(finder.blocks, finder.bold_paragraphs)
+    # The title of a table of contents may be left after its links have gone.
+    return [
+        block
+        for block, following in zip_longest(finder.blocks, finder.blocks[1:])
+        if not (following and following.kind == "heading" and CONTENTS_TITLE.fullmatch(block.text))
+    ]
 
 
 @dataclass
@@ -53,7 +66,7 @@ class _BlockFinder:
 
     def __init__(self, source: SourceFile) -> None:
         self.blocks: list[MarkdownBlock] = []
-        self.bold_paragraphs: list[int] = []
+        self.bold_paragraphs: set[int] = set()
         self._source = source
         self._length = 0
         self._lines: list[list[str]] = [[]]
@@ -130,7 +143,7 @@ class _BlockFinder:
                 self._add(MarkdownBlock("item", paragraph, max(depth, 1), self._marker))
                 continue
             if self._is_all_bold and not depth and not self._open_quotes:
-                self.bold_paragraphs.append(len(self.blocks))
+                self.bold_paragraphs.add(len(self.blocks))
             self._add(MarkdownBlock("paragraph", paragraph, depth))
         self._lines, self._is_all_bold = [[]], True
 
@@ -183,15 +196,21 @@ def _code_of(element: etree._Element) -> str:
     return "\n".join(line.rstrip() for line in lines).strip("\n")
 
 
-def _promote_bold_titles(blocks: list[MarkdownBlock], bold_paragraphs: list[int]) -> None:
-    """In a file that marks no heading below its title, take the short bold lines for headings."""
+def _promote_titles(blocks: list[MarkdownBlock], bold_paragraphs: set[int]) -> None:
+    """In a file that marks no heading below its title, find those that were only made to look so.
+
+    They are short lines over some text, in bold, or numbered and in capitals.
+    """
     headings = [block for block in blocks if block.kind == "heading"]
     if len(headings) > 1:
         return
-    bold = set(bold_paragraphs)
-    for index in bold_paragraphs:
-        block = blocks[index]
-        heads_text = index + 1 < len(blocks) and index + 1 not in bold
-        is_title = len(block.text) <= _LONGEST_TITLE and block.text[-1] not in ".,;:!"
-        if heads_text and is_title and "\n" not in block.text and re.search(r"\w\w", block.text):
+    for index, (block, following) in enumerate(pairwise(blocks)):
+        if block.kind != "paragraph" or not _TITLE.fullmatch(block.text):
+            continue
+        is_numbered = block.text.isupper() and _SECTION_LABEL.match(block.text) is not None
+        is_prose = following.text.endswith((".", ":", "?", "!")) or len(following.text) > 60
+        heads_text = (
+            is_prose or following.kind != "paragraph"
+        ) and index + 1 not in bold_paragraphs
+        if heads_text and (index in bold_paragraphs or is_numbered):
             block.kind, block.level = "heading", headings[0].level + 1 if headings else 1

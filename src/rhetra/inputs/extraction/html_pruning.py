@@ -29,6 +29,7 @@ _SITE_NAME = re.compile(
     r"|(?:cookie|consent)[-_]?(?:banner|bar|notice|consent|popup).*|ads?|advert(?:isement)?",
     re.IGNORECASE,
 )
+_CONTENTS_NAME = re.compile(r"(?<![a-z])(?:toc|contents)", re.IGNORECASE)
 _GROUP_TAGS = {"div", "ul", "ol", "p", "center", "dl", "menu"}
 
 
@@ -56,18 +57,35 @@ def remove_navigation(root: etree._Element) -> None:
     if len(mains) == 1 and sizes[mains[0]].characters > 0.2 * sizes[root].characters:
         _keep_only(mains[0], root)
         sizes = _text_sizes(root)
-    total = sizes[root].characters
-    # A class such as "has-sidebar" may stand on the element that holds the whole page.
-    parts = [e for e in root.iterdescendants() if sizes[e].characters < total]
-    prose = total - sizes[root].linked_characters
     _remove(
         [
             element
-            for element in parts
-            if sizes[element].characters - sizes[element].linked_characters < 0.6 * prose
-            and _is_of_the_site(element, sizes[element])
+            for element in root.iterdescendants()
+            if _is_of_the_site(element, sizes[element])
+            and not _holds_the_page(element, sizes[element], sizes[root])
         ]
     )
+
+
+def remove_contents(root: etree._Element) -> None:
+    """Take out a book's tables of contents."""
+    sizes = _text_sizes(root)
+    _remove(
+        [
+            element
+            for element in root.iter(*_GROUP_TAGS, "table", "section")
+            if _CONTENTS_NAME.search(f"{element.get('class')} {element.get('id')}")
+            and 2 * sizes[element].linked_characters > sizes[element].characters
+        ]
+    )
+
+
+def _holds_the_page(element: etree._Element, size: _TextSize, page: _TextSize) -> bool:
+    """A class such as "sidebar", or a tag that was never closed, may be around all the text."""
+    prose = size.characters - size.linked_characters
+    has_most_prose = prose > 0.6 * (page.characters - page.linked_characters)
+    has_parts = len(list(element.iter("p", *HEADING_TAGS))) > 1
+    return size.characters == page.characters or (has_most_prose and has_parts)
 
 
 def _is_hidden(element: etree._Element) -> bool:

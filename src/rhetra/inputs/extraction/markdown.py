@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 PAGE_BREAK = "\f"
 """Stands in a block's text, or before a row's first cell, where the next page starts."""
 BULLETS = "•‣◦▪▫●○■□◆◇►▶➢➤✓✔·∙⁃"
+CONTENTS_TITLE = re.compile(r"(?:table of )?contents|inhaltsverzeichnis", re.IGNORECASE)
 SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 
 _INVISIBLE = re.compile(
@@ -142,7 +143,9 @@ def _find_typed_lists(blocks: Sequence[MarkdownBlock]) -> None:
         mark = match.group(2)
         is_number = bool(mark) and mark[0].isdigit()
         is_repeated = (index - 1, mark) in dashes or (index + 1, mark) in dashes
-        if match.group(1) or (index in counted if is_number else is_repeated):
+        if match.group(1) or (
+            index in counted if is_number else is_repeated or blocks[index].level
+        ):
             block = blocks[index]
             block.kind, block.text = "item", block.text[match.end() :]
             block.marker = mark if is_number else "-"

@@ -17,6 +17,7 @@ _SENTENCE_END = re.compile(r"[.!?…。！？♪\])][\"'”’]*$")
 # A pause ends a paragraph: a short one after a sentence, and a long one anywhere.
 _SHORT_PAUSE_SECONDS = 2
 _LONG_PAUSE_SECONDS = 10
+_ROLL_MILLISECONDS = 100  # a cue this short only moves the lines up
 
 
 def read(source: SourceFile) -> FileContent:
@@ -28,7 +29,7 @@ def read(source: SourceFile) -> FileContent:
         pause = cue.start_in_seconds - previous.end_in_seconds if previous else 0
         lines = _lines(cue)
         if previous is not None and pause <= 0:
-            lines = _without_repeats(lines, _lines(previous))
+            lines = _new_lines(cue, previous)
         for line in lines:
             mark = _SPEAKER_MARK.match(line)
             line = line[mark.end() :] if mark else line
@@ -69,9 +70,12 @@ def _lines(cue: webvtt.Caption) -> list[str]:
     return [tidy(line) for line in text.splitlines() if line.strip()]
 
 
-def _without_repeats(lines: list[str], earlier: list[str]) -> list[str]:
+def _new_lines(cue: webvtt.Caption, previous: webvtt.Caption) -> list[str]:
     """Captions that roll up the screen show the last cue's lines again, above the new ones."""
-    if len(lines) == len(earlier) == 1:
+    lines, earlier = _lines(cue), _lines(previous)
+    milliseconds = 1000 * (cue.end_in_seconds - cue.start_in_seconds)
+    milliseconds += cue.end_time.milliseconds - cue.start_time.milliseconds
+    if len(lines) == len(earlier) == 1 and milliseconds > _ROLL_MILLISECONDS:
         return lines  # the same words, said twice
     for count in range(min(len(lines), len(earlier)), 0, -1):
         if lines[:count] == earlier[-count:]:

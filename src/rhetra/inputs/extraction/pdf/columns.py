@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rhetra.inputs.extraction.pdf.geometry import Fragment, Line, group_lines
 
-_MAX_GUTTERS_TRIED = 8
+_MAX_GUTTERS_TRIED = 16
 _MAX_CUTS = 20
 _NARROWEST_COLUMN = 7  # ems
 _OVERHANG = 4  # points; a quotation mark may hang out of its column
@@ -52,12 +52,17 @@ def _cuts(fragments: list[Fragment]) -> Iterator[_Cut]:
     )
     for start, _ in starts.most_common(_MAX_GUTTERS_TRIED):
         gutter = start - _OVERHANG
-        crossing = [i for i, f in enumerate(ordered) if f.left < gutter < f.right]
+        crossing = [i for i, f in enumerate(ordered) if _crosses(f, gutter)]
         for before, after in pairwise([-1, *crossing, len(ordered)]):
             if after - before > 3:
                 cut = _cut_at(ordered, before + 1, after, gutter)
                 if cut is not None and _are_columns(cut.left, cut.right):
                     yield cut
+
+
+def _crosses(fragment: Fragment, gutter: float) -> bool:
+    """Whether it lies on both sides, and does not only stick out of its column a little."""
+    return fragment.left < gutter < fragment.right - 0.25 * (fragment.right - fragment.left)
 
 
 def _cut_at(ordered: list[Fragment], first: int, stop: int, gutter: float) -> _Cut | None:
@@ -106,8 +111,14 @@ def _are_columns(left: Sequence[Fragment], right: Sequence[Fragment]) -> bool:
     sides = sorted([(f.order, True) for f in left] + [(f.order, False) for f in right])
     crossings = sum(one != other for (_, one), (_, other) in pairwise(sides))
     if crossings <= 1 + len(sides) // 25:
-        return _has_long_lines(left) and _has_long_lines(right)
+        # Two narrow sides are more likely the labels and the values of a form.
+        return _is_wide(left) and _is_wide(right)
     return _is_running_text(left) and _is_running_text(right)
+
+
+def _is_wide(side: Sequence[Fragment]) -> bool:
+    """Whether it has long lines, or is a table in its own right."""
+    return _has_long_lines(side) or len(side) > 1.8 * len(group_lines(side))
 
 
 def _has_long_lines(side: Sequence[Fragment]) -> bool:

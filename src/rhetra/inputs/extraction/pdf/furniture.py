@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from rhetra.inputs.extraction.markdown import CONTENTS_TITLE
 from rhetra.inputs.extraction.pdf.geometry import Line, Page, ends_sentence, group_lines
 
 DOT_LEADER = re.compile(r"(?: ?[.·…]){5,} ?")
@@ -18,8 +19,10 @@ _PAGE_NUMBER = re.compile(
 )
 _NUMBER = re.compile(r"(?<!\d)\d{1,4}(?!\d)")
 _FINAL_NUMBER = re.compile(rf"(?<=[ .])(?:(\d{{1,4}})|{_ROMAN})$")
-_MARGIN = 0.2  # of the page's height; LaTeX's page numbers stand a sixth of the way up an A4 page
-_OUTER_MARGIN = 0.07  # Word's headers stand at 0.06, and its text starts at 0.1
+# Shares of the page's height.
+_WIDEST_MARGIN = 0.2  # LaTeX's page numbers stand a sixth of the way up an A4 page
+_USUAL_MARGIN = 0.09  # an inch
+_OUTER_MARGIN = 0.07  # Word's headers stand at 0.06
 _MAX_EDGE_LINES = 3
 
 
@@ -60,16 +63,40 @@ def _edge_lines(lines: list[Line], page: int, height: float) -> Iterator[_EdgeLi
     for inward, edge in ((lines, 0), (lines[::-1], height)):
         count = 0
         for index, line in enumerate(inward[:_MAX_EDGE_LINES]):
-            if abs(line.baseline - edge) > _MARGIN * height:
-                break
+            depth = abs(line.baseline - edge) / height
+            is_number = _PAGE_NUMBER.fullmatch(line.text) is not None
             following = inward[index + 1 : index + 3]
-            gaps = [abs(b.baseline - a.baseline) for a, b in pairwise([line, *following])]
-            is_set_off = not gaps or gaps[0] > 1.6 * line.style.size
-            # Double-spaced lines are all that far apart.
-            if is_set_off and (len(gaps) < 2 or abs(gaps[0] - gaps[1]) > 1 or index == 0):
+            is_like_text = line.style.bold or line.text.endswith(".") or _is_row(line, following)
+            if depth > (_USUAL_MARGIN if is_like_text and not is_number else _WIDEST_MARGIN):
+                break
+            if _is_set_off(line, following, is_number):
                 count = index + 1
         for line in inward[:count]:
             yield _EdgeLine(line, page, line.baseline - edge)
+
+
+def _is_set_off(line: Line, following: Sequence[Line], is_number: bool) -> bool:
+    """Whether the space after a line is more than that between lines, or a table's rows."""
+    gaps = [abs(b.baseline - a.baseline) / line.style.size for a, b in pairwise([line, *following])]
+    if not gaps or gaps[0] > 3.5:
+        return True
+    if is_number and abs(line.left - following[0].left) > line.style.size:
+        return gaps[0] > 1.3  # it is not the last word of a paragraph
+    is_evenly_spaced = len(gaps) == 2 and abs(gaps[0] - gaps[1]) < 0.1
+    return gaps[0] > 1.6 and (is_number or not (_is_row(line, following) or is_evenly_spaced))
+
+
+def _is_row(line: Line, following: Sequence[Line]) -> bool:
+    """Whether it belongs to a table, whose header comes back on each page as a running one does."""
+    return any(
+        len(line.fragments) == len(other.fragments) > 1
+        and abs(other.baseline - line.baseline) < 3.5 * line.style.size
+        and all(
+            cell.left < below.right and below.left < cell.right
+            for cell, below in zip(line.fragments, other.fragments, strict=True)
+        )
+        for other in following[:1]
+    )
 
 
 def _running_lines(
@@ -169,4 +196,6 @@ def _contents(lines: Sequence[Line], page_count: int) -> Sequence[Line]:
         first -= 1  # a chapter's entry often has no dots
     while last + 1 < len(lines) and ends[last + 1] and len(lines[last + 1].fragments) > 1:
         last += 1
+    if first > 0 and CONTENTS_TITLE.fullmatch(lines[first - 1].text):
+        first -= 1
     return lines[first : last + 1]

@@ -12,7 +12,7 @@ from rhetra.inputs.extraction.pdf.paragraphs import PlacedParagraph
 
 _SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? (?=\w)")
 _CHAPTER_LABEL = re.compile(
-    r"(?:chapter|part|appendix|kapitel|chapitre|capítulo|глава) \w{1,5}", re.IGNORECASE
+    r"(?:chapter|part|appendix|kapitel|chapitre|capítulo|глава)(?: \w{1,12})?", re.IGNORECASE
 )
 _WORD = re.compile(r"[^\W\d_]{2}")
 _LONGEST_TITLE = 160
@@ -47,12 +47,14 @@ def join_chapter_labels(
     """Make one heading of "Chapter 2" and the title under it."""
     joined: list[PlacedParagraph] = []
     for paragraph in paragraphs:
-        label = joined[-1] if joined and len(joined[-1].lines) == 1 else None
+        label = joined[-1] if joined and joined[-1].lines else None
         if (
             label is not None
             and paragraph.lines
-            and _CHAPTER_LABEL.fullmatch(label.lines[0].text)
+            and _CHAPTER_LABEL.fullmatch(" ".join(line.text for line in label.lines))
             and label.pages[0] == paragraph.pages[0]
+            and len(paragraph.lines) < 3
+            and not _SECTION_NUMBER.match(paragraph.lines[0].text)
             and paragraph.style.size >= max(label.style.size, _LARGER * body.size)
         ):
             joined.pop()
@@ -64,7 +66,7 @@ def join_chapter_labels(
 
 def _is_heading(paragraphs: Sequence[PlacedParagraph], index: int, body: Style) -> bool:
     paragraph = paragraphs[index]
-    if not 0 < len(paragraph.lines) <= 3:
+    if not 0 < len(paragraph.lines) <= 4:
         return False
     text, style = " ".join(line.text for line in paragraph.lines), paragraph.style
     if len(text) > _LONGEST_TITLE or not _WORD.search(text) or text[0] in BULLETS:
@@ -102,4 +104,4 @@ def _prominence(paragraph: PlacedParagraph) -> _Prominence:
     text = paragraph.lines[0].text
     number = _SECTION_NUMBER.match(text)
     depth = number.group(1).count(".") if number else 0
-    return _Prominence(round(paragraph.style.size), -depth, paragraph.style.bold)
+    return _Prominence(round(paragraph.style.size), -depth, paragraph.style.bold or bool(number))

@@ -153,7 +153,7 @@ def _starts_paragraph(lines: Sequence[Line], line: Line, margin: float) -> bool:
     is_centred = abs(line.left + line.right - above.left - above.right) < em and abs(indent) > em
     if is_centred and not is_closed and line.style.bold:
         return False
-    if spare_room > (em if is_closed else 4 * em):
+    if spare_room > (em if is_closed else max(4 * em, 0.2 * (margin - above.left))):
         return True
     if len(lines) == 1:  # a first line may be indented, or hang out
         return False

@@ -5,6 +5,7 @@ import math
 import re
 import threading
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ _MAX_DRAWN_OBJECTS = 20_000
 
 # PDFium gives a hyphen at a line's end as \x02. Digits are apart, since they may be raised.
 _WORD = re.compile(r"[0-9]+\x02?|[^\s0-9\x02]+\x02?|\x02")
+_DIGIT = re.compile("[0-9]")
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _BOLD_FONT = re.compile(
     r"bold|black|heavy|demi|-medi(?!um)|bx\w*\d|cmb\d|-bd|t[bi]$", re.IGNORECASE
@@ -94,7 +96,7 @@ def _read_page(page: Any, text_page: Any) -> Page:
     count = pdfium.FPDFText_CountChars(text_page)
     codes = (pdfium.FPDFText_GetUnicode(text_page, index) for index in range(count))
     text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
-    matches = list(_WORD.finditer(text))
+    matches = list(_words(text, text_page))
     objects = _text_objects(text_page, [_middle(match) for match in matches])
     directions = Counter(o.quarter_turns for o in objects if o.quarter_turns is not None)
     direction = directions.most_common(1)[0][0] if directions else 0
@@ -112,6 +114,18 @@ def _read_page(page: Any, text_page: Any) -> Page:
         end = match.end()
     drawings, has_picture = _drawings(page, frame)
     return Page(join_words(words, drawings), bottom - top, has_picture)
+
+
+def _words(text: str, text_page: Any) -> Iterator[re.Match[str]]:
+    """The words, and the digits one by one of a number that may end in a footnote's mark."""
+    for match in _WORD.finditer(text):
+        first, last = match.start(), match.end() - 1
+        if first < last and "0" <= text[last] <= "9":
+            ends = (pdfium.FPDFText_GetTextObject(text_page, index) for index in (first, last))
+            if len(set(map(bytes, ends))) > 1:
+                yield from _DIGIT.finditer(text, first, last + 1)
+                continue
+        yield match
 
 
 def _middle(match: re.Match[str]) -> int:
