@@ -65,7 +65,7 @@ def test_marks_begin_blocks_without_blank_lines_around_them():
     text = "Title\n=====\nYou need:\n1. a pot that\n   holds water\n2. a lid\n"
     text += "## Next\n> Boil\n> it.\n\nDone."
     assert seen(text) == [
-        "Title =====",
+        "Title",
         "You need:",
         "a pot that holds water",
         "a lid",
@@ -132,3 +132,9 @@ def test_front_matter_is_one_unit(matter):
 def test_prose_between_two_rules_is_no_front_matter():
     lines = ["---", "Note: the sea is in.", "We wait for it to go out.", "---"]
     assert paragraphs("\n".join(lines), "lines") == lines
+
+
+def test_the_marks_of_restructured_text_are_hidden():
+    text = "=====\nPumps\n=====\n\n.. note:: Call :py:func:`~pump.go` or ``stop``, as "
+    text += "`the guide <http://a.example>`_ and `Pumps`_ say::"
+    assert seen(text) == ["Pumps", "note: Call pump.go or stop, as the guide and Pumps say:"]

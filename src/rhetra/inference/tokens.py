@@ -1,16 +1,23 @@
 """A text as the encoder's tokens, each tied to an offset in the input."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from rhetra.inference.arrays import Ints
 from rhetra.span import Span
 from rhetra.text.blocks import Block
-from rhetra.text.boundaries import Boundary, largest_unit_at, looks_like_sentence_start
-from rhetra.text.normal_form import normal_form
+from rhetra.text.boundaries import (
+    Boundary,
+    largest_unit_at,
+    looks_like_sentence_start,
+    special_places,
+)
+from rhetra.text.normal_form import NormalForm, normal_form
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,15 @@ class Tokens:
     """The largest unit that may start at the token. A paragraph always does where it may."""
     guessed: Ints
     """The unit that punctuation alone suggests."""
+    sure_sentences: tuple[int, ...] = ()
+    """The indices of the few tokens at which a rule starts a sentence."""
+
+    @cached_property
+    def required(self) -> Ints:
+        """The unit that starts at the token whatever the model says."""
+        required = np.where(self.allowed == Boundary.PARAGRAPH, self.allowed, Boundary.NONE)
+        required[list(self.sure_sentences)] = Boundary.SENTENCE
+        return required
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -37,24 +53,51 @@ class Tokens:
 
 
 def tokenize(tokenizer: Tokenizer, text: str, blocks: Sequence[Block], unknown_id: int) -> Tokens:
-    rows: list[tuple[int, int, int, int]] = []
+    """The tokens of each block's normal form; a block has one at least."""
+
+    def encode(words: str) -> Encoding:
+        # The leading space makes a first word the same token as anywhere else.
+        return tokenizer.encode(" " + words, add_special_tokens=False)
+
+    @cache
+    def is_one_word(left: str, right: str) -> bool:
+        # The vocabulary serves as a dictionary: a word takes fewer tokens than its two halves.
+        return len(encode(left + right)) < len(encode(left)) + len(encode(right))
+
+    rows = array("q")  # the four arrays' entries, a token after another
+    sure_offsets: list[int] = []
     for block in blocks:
-        normal = normal_form(text, block)
-        # The leading space makes a paragraph's first word the same token as anywhere else.
-        encoding = tokenizer.encode(" " + normal.text, add_special_tokens=False)
-        ids = encoding.ids or [unknown_id]
-        rows.append((ids[0], block.start, Boundary.PARAGRAPH, Boundary.PARAGRAPH))
-        for token, (start, _) in zip(ids[1:], encoding.offsets[1:], strict=True):
-            position = min(max(start - 1, 0), len(normal.text) - 1)
-            position += normal.text[position] == " "
-            offset = normal.offsets[position]
-            allowed = guessed = Boundary.NONE
-            if offset > rows[-1][1] and not block.whole:
-                allowed = largest_unit_at(normal.text, position)
-                guessed = min(allowed, Boundary.EDU)
-                if allowed == Boundary.SENTENCE and looks_like_sentence_start(
-                    normal.text, position
-                ):
-                    guessed = Boundary.SENTENCE
-            rows.append((token, offset, allowed, guessed))
-    return Tokens(*np.array(rows, dtype=np.int64).reshape(-1, 4).T.copy())
+        normal = normal_form(text, block, is_one_word)
+        encoding = encode(normal.text)
+        special = special_places("" if block.whole else text[block.start : block.end])
+        sure_offsets += (block.start + position for position in special.sure_sentences)
+        first_id = (encoding.ids or [unknown_id])[0]
+        rows.extend((first_id, block.start, Boundary.PARAGRAPH, Boundary.PARAGRAPH))
+        for row in _later_rows(block, normal, encoding, special.allowed):
+            rows.extend(row)
+    ids, offsets, allowed, guessed = np.array(rows, dtype=np.int64).reshape(-1, 4).T.copy()
+    is_sure = np.isin(offsets, sure_offsets) & (allowed == Boundary.SENTENCE)
+    return Tokens(ids, offsets, allowed, guessed, tuple(np.flatnonzero(is_sure).tolist()))
+
+
+def _later_rows(
+    block: Block, normal: NormalForm, encoding: Encoding, special: dict[int, Boundary]
+) -> Iterator[tuple[int, int, Boundary, Boundary]]:
+    """The id, offset, allowed unit and guessed unit of each of a block's tokens but the first."""
+    previous_offset = block.start
+    for token, (start, _) in zip(encoding.ids[1:], encoding.offsets[1:], strict=True):
+        position = min(max(start - 1, 0), len(normal.text) - 1)  # less the leading space
+        if normal.text[position] == " ":
+            position += 1
+        offset = normal.offsets[position]
+        if block.whole or offset <= previous_offset:
+            allowed = Boundary.NONE
+        elif offset - block.start in special:
+            allowed = special[offset - block.start]
+        else:
+            allowed = largest_unit_at(normal.text, position)
+        guessed = min(allowed, Boundary.EDU)
+        if allowed == Boundary.SENTENCE and looks_like_sentence_start(normal.text, position):
+            guessed = Boundary.SENTENCE
+        yield token, offset, allowed, guessed
+        previous_offset = offset

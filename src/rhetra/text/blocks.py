@@ -8,7 +8,9 @@ from rhetra.span import trimmed_span
 
 BlockKind = Literal["prose", "heading", "code", "table", "rule"]
 
-LIST_ITEM = re.compile(r"(?:([-*+•‣◦▪])|\d{1,3}[.)])\s+\S")
+BULLETS = "•‣◦▪⁃"
+"""The marks that are bullets wherever they stand, unlike Markdown's `-`, `*` and `+`."""
+LIST_ITEM = re.compile(rf"(?:([-*+{BULLETS}])|\d{{1,3}}[.)])\s+\S")
 """The start of a list item. Group 1 is its bullet, unless it is numbered."""
 
 _LINE = re.compile(r"([^\r\n\v\f\x85\u2028\u2029]*)(\r\n|[\r\n\v\f\x85\u2028\u2029]|\Z)")

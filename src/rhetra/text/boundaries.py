@@ -1,8 +1,12 @@
-"""Where a unit may start. The model chooses among these places only."""
+"""Where a unit may start, and the few places where one must. The model decides the rest."""
 
 import re
 import unicodedata
 from enum import IntEnum
+from typing import NamedTuple
+
+from rhetra.text.glued_stops import find_glued_stops
+from rhetra.text.inline_lists import find_inline_items
 
 _CLOSERS = r"[\"')\]]*"
 _STOP = re.compile(rf"[.!?]{_CLOSERS} $|[。!?]{_CLOSERS}$")
@@ -21,7 +25,10 @@ _GOES_ON = re.compile(r"[a-z\d,;&]|[(\[]\d")
 _ADDRESS = re.compile(r"://|www\.|\w@\w")
 _TRAILING = re.compile(r"[.,;:!?)\]}%]{1,40}(?: |$)|[。、]")
 _BETWEEN_PLAIN_WORDS = re.compile(r"(?<=[^.] )[A-Za-z]")
+_ELLIPSES = ("... ", ". . . ")
 _LOOK_BACK = 24
+"""Enough characters for the longest abbreviation and the marks after it."""
+_LONGEST_ADDRESS = 300
 
 
 class Boundary(IntEnum):
@@ -33,6 +40,34 @@ class Boundary(IntEnum):
     PARAGRAPH = 3
 
 
+class SpecialPlaces(NamedTuple):
+    """Places that take more than their neighbourhood to judge, by position in the paragraph."""
+
+    allowed: dict[int, Boundary]
+    """The largest unit that may start there, which overrules `largest_unit_at`."""
+    sure_sentences: set[int]
+    """A sentence starts there, whatever the model says."""
+
+
+def special_places(paragraph: str) -> SpecialPlaces:
+    """Where a stop lacks its space, and where a list's items run on in one paragraph."""
+    places = SpecialPlaces({}, set())
+    for stop in find_glued_stops(paragraph):
+        # The normal form has put a space at the sure ones.
+        if not stop.is_sure and not _ends_in_abbreviation(paragraph, stop.position):
+            places.allowed[stop.position] = Boundary.SENTENCE
+    items = list(find_inline_items(paragraph))
+    for item in items:
+        if item.is_sentence:
+            places.allowed[item.start] = Boundary.SENTENCE
+            places.sure_sentences.add(item.start)
+    for item in items:  # a marker stays with its item
+        for position in range(item.start + 1, item.words_start + 1):
+            places.allowed[position] = Boundary.NONE
+            places.sure_sentences.discard(position)
+    return places
+
+
 def largest_unit_at(text: str, position: int) -> Boundary:
     """The largest unit that may start at a position inside a paragraph's normal form."""
     if _BETWEEN_PLAIN_WORDS.match(text, position):  # most places, so worth a short cut
@@ -42,6 +77,8 @@ def largest_unit_at(text: str, position: int) -> Boundary:
         return Boundary.NONE
     if not before.endswith(" "):
         return _largest_unit_within_word(text, position)
+    if before.endswith(_ELLIPSES) and text[position].islower():  # a pause, or words left out
+        return Boundary.EDU
     if before.endswith(". "):
         if _NEVER_LAST.search(before):
             return Boundary.EDU if before.endswith(("e.g. ", "i.e. ")) else Boundary.NONE
@@ -60,13 +97,19 @@ def looks_like_sentence_start(text: str, position: int) -> bool:
     return bool(_STOP.search(before) and not _ABBREVIATION.search(before))
 
 
+def _ends_in_abbreviation(text: str, position: int) -> bool:
+    before = text[max(0, position - _LOOK_BACK) : position] + " "
+    return bool(_NEVER_LAST.search(before) or _ABBREVIATION.search(before))
+
+
 def _largest_unit_within_word(text: str, position: int) -> Boundary:
+    """Where there is no space, only a dash, a bracket or a pause mark can part two EDUs."""
     left, right = text[position - 1], text[position]
     # Up to two punctuation marks may lie between such a script and a digit or a Latin letter.
     near = left if left.isalnum() else text[max(0, position - 3) : position]
     if any(map(_is_unspaced_script, near + right)):
         return Boundary.SENTENCE
-    if _ADDRESS.search(text[max(0, position - 300) : position].rpartition(" ")[2]):
+    if _ADDRESS.search(text[max(0, position - _LONGEST_ADDRESS) : position].rpartition(" ")[2]):
         return Boundary.NONE
     after_dash = left in "—–" or text.endswith(("--", "..."), 0, position)
     if (left.isdigit() and right in "–") or (left in "–" and right.isdigit()):

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from rhetra.errors import InputError
 from rhetra.span import trimmed_span
-from rhetra.text.blocks import LIST_ITEM, Line, split_lines
+from rhetra.text.blocks import BULLETS, LIST_ITEM, Line, split_lines
 from rhetra.text.blocks import Block as Block
 from rhetra.text.markup.reader import find_marked_blocks
 
@@ -117,6 +117,6 @@ def _interrupts(previous: Line, line: Line, following: str, width: int, in_list:
         in_list
         or has_sibling
         or previous.text.endswith(":")
-        or line.text[0] in "•‣◦▪"
+        or line.text[0] in BULLETS
         or not _is_full(previous, line, width)
     )

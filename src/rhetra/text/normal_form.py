@@ -1,29 +1,38 @@
 """The text that the model reads, with a map back to the input's offsets.
 
-It has one kind of space and of quotation mark, no line breaks, and none of Markdown's marks or
+It has one kind of space and of quotation mark, no line breaks, and none of markup's marks or
 Unicode's invisible characters. So the way a text was saved cannot change its analysis.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from rhetra.text.blocks import Block
+from rhetra.text.blocks import BULLETS, Block
+from rhetra.text.glued_stops import find_glued_stops
+from rhetra.text.markup.titles import ROLE
 
 _BLOCK_MARK = re.compile(
-    r"\ufeff?(?:>\s*)*(?:(?:#{1,6}|[-*+•‣◦▪]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?)?"
+    rf"\ufeff?(?:>\s*)*(?:(?:#{{1,6}}|[-*+{BULLETS}]|\d{{1,3}}[.)])\s+(?:\[[ xX]\]\s+)?)?"
 )
+_ADORNMENT_LINE = re.compile(r"\A([^\w\s])\1+(?=[ \t]*[\r\n])|(?<=\s)([^\w\s])\2+\Z")
 _QUOTE_MARK = re.compile(r"(?<=[\r\n])[ \t]*>[> \t]*")
+# In each pattern, the groups are the marks.
 _INLINE_MARKS = (
     re.compile(r"(!?\[)[^\[\]]{1,300}(\]\([^()\s]{1,2000}\))"),
     re.compile(r"(?<![\w*])(\*{1,3})(?=[^\s*])[^*]{1,500}(?<=\S)(\1)(?![\w*])"),
     re.compile(r"(?<!\w)(_{1,3})(?=[^\s_])[^_]{1,500}(?<=\S)(\1)(?!\w)"),
     re.compile(r"(\x1b\[)([\d;]{0,30}m)"),  # a terminal's colours, in text that was piped in
-    re.compile(r"(?<!`)(`)[^`]{1,300}(`)(?!`)"),
+    re.compile(r"(?<!`)(``?)[^`]{1,300}(\1)(?!`)"),
+    ROLE,
+    re.compile(r"(\s<[^<>`\s]{1,2000}>`_{0,2})|`(?<=\w`)(__?)(?!\w)"),  # `a link <target>`_
+    re.compile(r"^(\.\. )[\w:-]{1,40}:(:)|(?<=\w:)(:)\Z"),  # ".. note::", and a lead-in's "::"
 )
 # Wrapping may break a line after a hyphen, so a space there must make no difference.
 _SPACE_AFTER_HYPHEN = re.compile(r"(?<=[^\W\d_]{2}-)\s+(?=[^\W\d_]-?[^\W\d_])|(?<=\u00ad)\s+")
+_HYPHENATED = re.compile(r"(?<![^\W\d_])([^\W\d_]{2,30})([-‐])\s*(?=([^\W\d_]{2,30})(?!\w))")
 # Chinese and Japanese have no spaces, though their treebanks put them between words.
 _UNSPACED = r"[\u3001-\u9fff\uff01-\uff65]"
 _SPACE_IN_UNSPACED = re.compile(rf"(?<={_UNSPACED})\s+|(?<!\s)\s+(?={_UNSPACED})")
@@ -32,40 +41,67 @@ _PLAIN = str.maketrans("‘’‚‛“”„‟‐‑", "''''\"\"\"\"--")
 _INVISIBLE = ("Cc", "Cf", "Cs")
 
 
+IsOneWord = Callable[[str, str], bool]
+"""Says whether two parts with a hyphen between them are better read as one word."""
+
+
 class NormalForm(NamedTuple):
+    """A paragraph as the model reads it."""
+
     text: str
     offsets: list[int]
     """For each character, the input's offset at which a unit that began with it would start."""
 
 
-def normal_form(text: str, block: Block) -> NormalForm:
+def normal_form(text: str, block: Block, is_one_word: IsOneWord | None = None) -> NormalForm:
     """The normal form of one paragraph; never empty."""
     source = text[block.start : block.end]
     hidden = _hidden_positions(source)
+    if block.kind == "heading":
+        hidden.update(*(range(*line.span()) for line in _ADORNMENT_LINE.finditer(source)))
+    if is_one_word is not None:
+        hidden.update(_needless_hyphens(source, is_one_word))
     gaps = (_SPACE_AFTER_HYPHEN,) if source.isascii() else (_SPACE_AFTER_HYPHEN, _SPACE_IN_UNSPACED)
-    glued = {match.end() for pattern in gaps for match in pattern.finditer(source)}
+    unspaced = {match.end() for pattern in gaps for match in pattern.finditer(source)}
     pieces: list[str] = []
     offsets: list[int] = []
-    for match in _WORD.finditer(source):
-        word, start = match.group(), block.start + match.start()
-        is_marked = hidden and not hidden.isdisjoint(range(*match.span()))
+    for first, stop in _word_ranges(source):
+        word, start = source[first:stop], block.start + first
+        is_marked = hidden and not hidden.isdisjoint(range(first, stop))
         if word.isascii() and word.isprintable() and not is_marked:
             places = list(range(start, start + len(word)))
         else:
-            characters = list(_visible_characters(source, *match.span(), hidden))
+            characters = list(_visible_characters(source, first, stop, hidden))
             if not characters:
                 continue
             word = "".join(character for character, _ in characters)
             places = [block.start + place for _, place in characters]
             places = [start if place == places[0] else place for place in places]
-        if pieces and match.start() not in glued:
+        if pieces and first not in unspaced:
             pieces.append(" ")
             offsets.append(start)
         pieces.append(word)
         offsets.extend(places)
     if not pieces:
         return NormalForm("-", [block.start])
-    return NormalForm("".join(pieces), [block.start if o == offsets[0] else o for o in offsets])
+    # The paragraph's first unit begins with the marks that are hidden before its first word.
+    offsets = [block.start if offset == offsets[0] else offset for offset in offsets]
+    return NormalForm("".join(pieces), offsets)
+
+
+def _word_ranges(source: str) -> Iterator[tuple[int, int]]:
+    """The runs between spaces, which are also cut where a space is missing after a stop."""
+    cuts = [stop.position for stop in find_glued_stops(source) if stop.is_sure]
+    for start, end in pairwise([0, *cuts, len(source)]):
+        yield from (word.span() for word in _WORD.finditer(source, start, end))
+
+
+def _needless_hyphens(source: str, is_one_word: IsOneWord) -> Iterator[int]:
+    """As in "irri-gation". A line break after the hyphen is not asked for: wrapping moves those."""
+    for match in _HYPHENATED.finditer(source):
+        left, _, right = match.groups()
+        if right.islower() and is_one_word(left, right):
+            yield match.start(2)
 
 
 def _hidden_positions(source: str) -> set[int]:
@@ -73,7 +109,8 @@ def _hidden_positions(source: str) -> set[int]:
     if opening := _BLOCK_MARK.match(source):
         marks.append(opening.span())
     for pattern in _INLINE_MARKS:
-        marks.extend(match.span(group) for match in pattern.finditer(source) for group in (1, 2))
+        groups = range(1, pattern.groups + 1)
+        marks.extend(match.span(group) for match in pattern.finditer(source) for group in groups)
     return {position for start, end in marks for position in range(start, end)}
 
 

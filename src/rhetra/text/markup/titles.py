@@ -4,8 +4,8 @@ import re
 
 from markdown_it import MarkdownIt
 
-ROLE = re.compile(r"(?<![\w:])(:(?:[a-z][\w.+-]{0,30}:){1,2}`[~!]?)([^`]{1,300})(`)")
-"""reStructuredText's :func:`name`. The groups are its opening, its content and its closing."""
+ROLE = re.compile(r"(?<![\w:])(:(?:[a-z][\w.+-]{0,30}:){1,2}`[~!]?)[^`]{1,300}(`)")
+"""reStructuredText's :func:`name`. The groups are the marks before and after the name."""
 
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _ANY_MARK = re.compile(r"[*_`\[<&\\~]")
@@ -22,7 +22,8 @@ def plain_title(heading: str) -> str:
     title = _ANCHOR.sub("", title)
     if not _ANY_MARK.search(title):
         return title
-    tokens = _INLINE.parseInline(ROLE.sub(r"`\2`", title))[0].children or ()
+    as_markdown = ROLE.sub(lambda role: "`" + title[role.end(1) : role.end()], title)
+    tokens = _INLINE.parseInline(as_markdown)[0].children or ()
     words = "".join(token.content for token in tokens if token.type in ("text", "code_inline"))
     descriptions = " ".join(token.content for token in tokens if token.type == "image")
     return " ".join((words.strip() or descriptions or title).split())
