@@ -8,7 +8,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+# These are judgements, with no fit to data on record.
 _MOST_KEYWORDS = 4
+_LEAST_KEYWORDS = 3
+_NAME_WEIGHT = 1.3
+_WEAK_WEIGHT = 0.5
+
 _WORD = re.compile(r"(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’&-][^\W_]+)*")
 _NOT_PROSE = re.compile(r"https?://\S+|www\.\S+|[\u00ad\u200b\ufeff]")
 _SPACE_AFTER_HYPHEN = re.compile(r"-(?<=\w-)\s+")
@@ -41,13 +46,15 @@ moreover nevertheless nonetheless old otherwise short small today tomorrow tonig
 """
 
 
-class Word(NamedTuple):
+class ContentWord(NamedTuple):
+    """One use of a content word. Uses with the same stem count as the same word."""
+
     stem: str
     spelling: str
     is_name: bool
 
 
-def content_words(sentence: str) -> list[Word]:
+def content_words(sentence: str) -> list[ContentWord]:
     """The sentence's words, without function words and numbers."""
     prose = _NOT_PROSE.sub("", unicodedata.normalize("NFKC", sentence))
     found = _WORD.findall(_SPACE_AFTER_HYPHEN.sub("-", prose))
@@ -56,14 +63,14 @@ def content_words(sentence: str) -> list[Word]:
 
 
 @lru_cache(maxsize=4096)
-def _content_word(word: str, is_first: bool) -> Word | None:
+def _content_word(word: str, is_first: bool) -> ContentWord | None:
     spelling = _CLITIC.sub("", word)
     lower = spelling.lower()
     if lower in _STOP_WORDS or lower.endswith(("n't", "n’t")):
         return None
     if len(lower) < 2 or not any(map(str.isalpha, lower)):
         return None
-    return Word(_stem(lower), spelling, not is_first and spelling[0].isupper())
+    return ContentWord(_stem(lower), spelling, not is_first and spelling[0].isupper())
 
 
 def chain_keywords(
@@ -71,31 +78,48 @@ def chain_keywords(
 ) -> list[tuple[str, ...]]:
     """For each chain, the words that run through it and are rare in the rest of the text."""
     words = [content_words(sentence) for sentence in sentences]
-    spread = Counter(stem for sentence in words for stem in {word.stem for word in sentence})
-    return [_best_words([words[index] for index in chain], spread) for chain in chains]
+    in_text = _sentence_counts(words)
+    return [_best_words([words[index] for index in chain], in_text) for chain in chains]
 
 
-def _best_words(chain: Sequence[Sequence[Word]], spread: Counter[str]) -> tuple[str, ...]:
-    inside = Counter(stem for sentence in chain for stem in {word.stem for word in sentence})
-    uses: dict[str, list[Word]] = {}
+def _sentence_counts(sentences: Sequence[Sequence[ContentWord]]) -> Counter[str]:
+    """For each stem, the number of sentences that have it."""
+    return Counter(stem for sentence in sentences for stem in {word.stem for word in sentence})
+
+
+def _best_words(chain: Sequence[Sequence[ContentWord]], in_text: Counter[str]) -> tuple[str, ...]:
+    """Words that several of the chain's sentences share; others only to make up the number."""
+    in_chain = _sentence_counts(chain)
+    uses: dict[str, list[ContentWord]] = {}
     for sentence in chain:
         for word in sentence:
             uses.setdefault(word.stem, []).append(word)
 
     def weight(stem: str) -> float:
-        # With no tagger, endings are the sign of a verb or an adverb, and topics are nouns.
-        is_name = any(word.is_name for word in uses[stem])
-        is_verb = all(word.spelling.endswith(("ed", "ing", "ly")) for word in uses[stem])
-        kind = 1.3 if is_name else 0.5 if is_verb or stem in _WEAK_STEMS else 1.0
-        return kind * inside[stem] * math.sqrt(inside[stem] / spread[stem])
+        share_in_chain = in_chain[stem] / in_text[stem]
+        return _topic_weight(uses[stem]) * in_chain[stem] * math.sqrt(share_in_chain)
 
     def spelling(stem: str) -> str:
-        return min((word.spelling for word in uses[stem]), key=lambda s: (s[0].isupper(), len(s)))
+        """The shortest, and in lower case if it is ever written so."""
+        spellings = (word.spelling for word in uses[stem])
+        return min(spellings, key=lambda written: (written[0].isupper(), len(written)))
 
     ranked = sorted(uses, key=weight, reverse=True)
-    shared = [stem for stem in ranked if inside[stem] > 1][:_MOST_KEYWORDS]
-    others = [stem for stem in ranked if inside[stem] == 1]
-    return tuple(map(spelling, shared + others[: max(0, _MOST_KEYWORDS - 1 - len(shared))]))
+    shared = [stem for stem in ranked if in_chain[stem] > 1][:_MOST_KEYWORDS]
+    others = [stem for stem in ranked if in_chain[stem] == 1]
+    missing = max(0, _LEAST_KEYWORDS - len(shared))
+    return tuple(spelling(stem) for stem in shared + others[:missing])
+
+
+def _topic_weight(uses: Sequence[ContentWord]) -> float:
+    """How fit a word of this kind is to name a topic."""
+    if any(word.is_name for word in uses):
+        return _NAME_WEIGHT
+    # With no tagger, endings are the sign of a verb or an adverb, and topics are nouns.
+    is_verb = all(word.spelling.endswith(("ed", "ing", "ly")) for word in uses)
+    if is_verb or uses[0].stem in _WEAK_STEMS:
+        return _WEAK_WEIGHT
+    return 1.0
 
 
 def _stem(word: str) -> str:

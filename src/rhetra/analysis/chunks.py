@@ -6,33 +6,34 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import NamedTuple
 
-from rhetra.analysis.cut_costs import INSIDE_EDU, cut_costs
-from rhetra.analysis.nuclei import governing_nuclei, is_code_or_table, parsed_edus
+from rhetra.analysis.atoms import Atom, Fits, find_atoms
+from rhetra.analysis.cut_costs import cut_costs, with_section_costs
+from rhetra.analysis.nuclei import code_and_table_edus, governing_nuclei, parsed_edus
+from rhetra.analysis.outline import Outline
 from rhetra.document import Document
 from rhetra.errors import InputError
-from rhetra.span import Span
+from rhetra.span import Section, Span
 
 Size = Callable[[str], int]
 SIZES: dict[str, Size] = {"characters": len, "words": lambda text: len(text.split())}
 
-_FINER = (re.compile(r"\S(?:[^\r\n]*\S)?"), re.compile(r"\S+"))  # lines, then words
 _WORD_START = re.compile(r"(?<=\s)\S")
 
 
 @dataclass(frozen=True)
 class Chunk(Span):
+    """A slice of a document, with what a reader needs to understand it alone."""
+
     context: tuple[Span, ...] = ()
-    """The nuclei outside the chunk that it depends on; they do not count toward its size."""
+    """What it depends on outside itself: nuclei, and the header row of a table that began earlier.
 
-
-class _Atom(NamedTuple):
-    """A stretch that fits in a chunk, and the cost of cutting before it."""
-
-    start: int
-    end: int
-    cost: float
+    These do not count toward its size.
+    """
+    headings: tuple[str, ...] = ()
+    """The titles of the sections that hold all of it, outermost first."""
+    pages: tuple[int, ...] = ()
+    """The pages that it lies on, counted from 1; none unless the document has pages."""
 
 
 def chunk(
@@ -57,30 +58,49 @@ def chunk(
     def fits(start: int, end: int, limit: int = max_size) -> bool:
         return size(text[start:end]) <= limit
 
-    edu_sizes = [size(edu.text) for edu in edus]
-    costs = cut_costs(document, edu_sizes, max_size)
-    atoms: list[_Atom] = []
-    for edu, edu_size, cost in zip(edus, edu_sizes, costs, strict=True):
-        whole = _Atom(edu.start, edu.end, cost)
-        atoms += [whole] if edu_size <= max_size else _smaller_atoms(text, whole, fits)
-    slices = [(atoms[0].start, atoms[-1].end)]
+    def fits_beside_overlap(start: int, end: int) -> bool:
+        return fits(start, end, max_size - overlap)
+
+    outline = Outline(document)
+    slices = [(edus[0].start, edus[-1].end)]
     if not fits(*slices[0]):
-        slices = list(_cheapest_slices(atoms, lambda a, b: fits(a, b, max_size - overlap)))
+        costs = cut_costs(document, [size(edu.text) for edu in edus], max_size)
+        short, long = _short_and_long(outline.sections, fits_beside_overlap)
+        atoms = find_atoms(
+            text, edus, with_section_costs(document, costs, short, long), outline, fits
+        )
+        slices = list(_cheapest_slices(atoms, fits_beside_overlap))
+
     starts = [edu.start for edu in edus]
     nuclei = governing_nuclei(document)
+    verbatim = code_and_table_edus(document) if overlap else set()
     chunks: list[Chunk] = []
     for start, end in slices:
-        if overlap and chunks:
-            start = _overlapping_start(chunks[-1], edus, start, end, overlap, max_size, fits)
+        # A section does not begin with the end of the one before it.
+        if overlap and chunks and start not in outline.section_starts:
+            places = _overlap_places(chunks[-1], starts, verbatim)
+            start = _overlapping_start(places, chunks[-1].end, start, end, overlap, max_size, fits)
         inside = range(bisect_right(starts, start) - 1, bisect_left(starts, end))
-        outside = sorted({edu for index in inside for edu in nuclei[index] if edu not in inside})
-        chunks.append(Chunk(start, end, text[start:end], tuple(edus[index] for index in outside)))
+        context = {edus[edu] for index in inside for edu in nuclei[index] if edu not in inside}
+        if header := outline.header_before(start):
+            context.add(header)
+        chunks.append(
+            Chunk(
+                start,
+                end,
+                text[start:end],
+                context=tuple(sorted(context, key=lambda span: (span.start, span.end))),
+                headings=outline.headings(start, end),
+                pages=outline.pages(start, end),
+            )
+        )
     return chunks
 
 
 def check_sizes(
     max_size: int, overlap: int, names: Sequence[str] = ("max_size", "overlap")
 ) -> None:
+    """Raise unless the two sizes can go together. `names` are what the caller calls them."""
     are_numbers = isinstance(max_size, Real) and isinstance(overlap, Real)
     if not (are_numbers and 0 <= overlap < max_size):
         raise InputError(
@@ -90,44 +110,28 @@ def check_sizes(
 
 
 def context_text(piece: Chunk) -> str:
-    """A nucleus a line, for stores whose metadata cannot be lists."""
+    """The context, a span a line, for stores whose metadata cannot be lists."""
     return "\n".join(" ".join(span.text.split()) for span in piece.context)
 
 
-def _smaller_atoms(
-    text: str, atom: _Atom, fits: Callable[[int, int], bool], level: int = 0
-) -> Iterator[_Atom]:
-    """An EDU that is too large, in lines, or else words, or else runs of characters."""
-    cost = atom.cost
-    if level < len(_FINER):
-        for match in _FINER[level].finditer(text, atom.start, atom.end):
-            part = _Atom(*match.span(), cost)
-            yield from (
-                [part] if fits(*match.span()) else _smaller_atoms(text, part, fits, level + 1)
-            )
-            cost = INSIDE_EDU + level
-        return
-    start = atom.start
-    while start < atom.end:
-        if not fits(start, start + 1):
-            raise InputError(
-                f"The character at {start} is by itself over max_size; raise max_size."
-            )
-        end, step = start + 1, 1
-        while step:  # gallop, so that a very long word is not measured whole for each piece
-            if end + step <= atom.end and fits(start, end + step):
-                end, step = end + step, 2 * step
-            else:
-                step //= 2
-        yield _Atom(start, end, cost)
-        start, cost = end, INSIDE_EDU + level
+def _short_and_long(sections: Sequence[Section], fits: Fits) -> tuple[list[Section], list[Section]]:
+    """The outermost sections that fit in a chunk, and those that do not fit."""
+    short: list[Section] = []
+    long: list[Section] = []
+    for section in sections:
+        if short and section.start < short[-1].end:
+            continue
+        if fits(section.start, section.end):
+            short.append(section)
+        else:
+            long.append(section)
+    return short, long
 
 
-def _cheapest_slices(
-    atoms: Sequence[_Atom], fits: Callable[[int, int], bool]
-) -> Iterator[tuple[int, int]]:
+def _cheapest_slices(atoms: Sequence[Atom], fits: Fits) -> Iterator[tuple[int, int]]:
     """The runs of atoms that fit and whose cuts cost least in all. A lone atom always may."""
-    totals, firsts = [0.0], []
+    totals = [0.0]  # for each atom, the least cost of the cuts up to and including one before it
+    firsts: list[int] = []  # for each atom, the first atom of the best run that ends with it
     candidates: deque[int] = deque()  # first atoms for a run that ends here, cheapest in front
     for last, atom in enumerate(atoms):
         while candidates and totals[candidates[-1]] >= totals[last]:
@@ -145,26 +149,30 @@ def _cheapest_slices(
     return reversed(runs)
 
 
+def _overlap_places(
+    previous: Chunk, edu_starts: Sequence[int], verbatim: set[int]
+) -> Iterator[Sequence[int]]:
+    """Where an overlap may begin: at an EDU, or else at a word, but not in code or a table."""
+    stop = bisect_left(edu_starts, previous.end)
+    yield edu_starts[bisect_right(edu_starts, previous.start) : stop]
+    if stop - 1 not in verbatim:
+        yield [previous.start + word.start() for word in _WORD_START.finditer(previous.text)]
+
+
 def _overlapping_start(
-    previous: Chunk,
-    edus: Sequence[Span],
+    choices: Iterator[Sequence[int]],
+    previous_end: int,
     start: int,
     end: int,
     overlap: int,
     max_size: int,
     fits: Callable[[int, int, int], bool],
 ) -> int:
-    """Reach back by whole EDUs, or else by words; but not into a code block or a table."""
-    first = bisect_right(edus, previous.start, key=lambda edu: edu.start)
-    stop = bisect_left(edus, start, key=lambda edu: edu.start)
-    last = edus[stop - 1]
-    words = [previous.start + match.start() for match in _WORD_START.finditer(previous.text)]
-    if last.end == previous.end and is_code_or_table(last):
-        words = []
-    for places in ([edu.start for edu in edus[first:stop]], words):
+    """The earliest place that fits, from the first of the choices that has one."""
+    for places in choices:
         earliest = start
         for place in reversed(places):
-            if not (fits(place, previous.end, overlap) and fits(place, end, max_size)):
+            if not (fits(place, previous_end, overlap) and fits(place, end, max_size)):
                 break
             earliest = place
         if earliest < start:

@@ -16,6 +16,7 @@ from rhetra.text.layout import find_blocks
 
 Units = tuple[Span, ...]
 
+# The tree head knows five kinds of boundary: `Boundary`'s EDU, SENTENCE and PARAGRAPH, and these.
 _TEXT_EDGE = 0
 _SENTENCE_WITHOUT_PARAGRAPHS = 4
 BOUNDARY_CODES = 5

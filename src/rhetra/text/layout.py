@@ -15,7 +15,7 @@ ParagraphMode = Literal["auto", "blank-lines", "lines", "none"]
 PARAGRAPH_MODES: tuple[str, ...] = get_args(ParagraphMode)
 
 _CLOSED = re.compile(r"[.!?:…。！？][\"'”’)\]*_]*$")
-# Both are set by hand: the widths at which people wrap, and how ragged a wrapped edge may be.
+# Both are judgements: the widths at which people wrap, and how ragged a wrapped edge may be.
 _WRAP_WIDTHS = range(20, 161)
 _FULL_SHARE = 0.85
 

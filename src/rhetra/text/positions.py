@@ -17,6 +17,7 @@ def solid_edges(units: Iterable[Span]) -> list[int]:
 
 
 def solid_ranges(units: Iterable[Span]) -> list[tuple[int, int]]:
+    """For units that cover a text: where each starts and ends in the solid text."""
     return list(pairwise(solid_edges(units)))
 
 
