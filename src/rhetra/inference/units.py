@@ -77,8 +77,10 @@ def complete_units(
 ) -> tuple[Units, Units]:
     """The sentences and the EDUs. The layer that we find fits the one that was given."""
 
+    boundaries = np.maximum(encoded.boundaries, encoded.tokens.required)
+
     def starts(unit: Boundary) -> set[int]:
-        return set(encoded.tokens.offsets[encoded.boundaries >= unit].tolist())
+        return set(encoded.tokens.offsets[boundaries >= unit].tolist())
 
     if sentences is None:
         found = starts(Boundary.SENTENCE)
