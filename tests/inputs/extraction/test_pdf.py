@@ -1,5 +1,6 @@
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from document_files import lines, pdf, text
@@ -187,3 +188,10 @@ def test_threads_get_their_own_text_from_files_that_are_opened_more_than_once():
         results = list(pool.map(lambda data: extract(data, "pdf", "a.pdf"), files))
     for n, result in enumerate(results):
         assert result.text == "\n\n".join(f"File {n}, page {p}." for p in range(55)) + "\n"
+
+
+def test_the_example_that_chromium_printed_has_the_text_of_its_source():
+    examples = Path(__file__).parents[3] / "docs" / "examples"
+    printed = extract((examples / "handbook.pdf").read_bytes(), "pdf", "a.pdf")
+    assert printed.text == extract((examples / "handbook.html").read_bytes(), "html", "a").text
+    assert len(printed.page_starts) == 3
