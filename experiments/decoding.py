@@ -14,9 +14,8 @@ from rhetra.inference.arrays import Floats, Ints
 from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import locate
 from rhetra.inference.network import Model, TreeScorer
-from rhetra.inference.nodes import merge_chains
-from rhetra.inference.splitting import LEAST_MASS, decode_tree
-from rhetra.tree import Row, Tree
+from rhetra.inference.splitting import LEAST_MASS
+from rhetra.inference.trees import choose_tree
 
 
 @dataclass(frozen=True)
@@ -39,9 +38,9 @@ def variants(model: Model, gold: rhetra.Document) -> dict[str, rhetra.Document]:
     units, scorer = replace(analysis.units(), id=gold.id), analysis.tree_scorer()
 
     def decode(scorer: TreeScorer, least_mass: float) -> rhetra.Document:
-        splits = decode_tree(scorer, len(units.edus), model.settings.temperature, least_mass)
-        rows = [Row(s.first, s.stop, *labels[s.label], None) for s in merge_chains(splits, labels)]
-        return replace(units, tree=Tree(units.text, units.edus, rows))
+        options = {"temperature": model.settings.temperature, "least_mass": least_mass}
+        chosen = choose_tree(scorer, units.text, units.edus, labels, **options)
+        return replace(units, tree=chosen.tree)
 
     return {
         "as shipped": decode(scorer, LEAST_MASS),

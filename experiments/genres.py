@@ -13,25 +13,25 @@ from pathlib import Path
 from runs import gain, print_table, with_interval
 
 import rhetra
-from rhetra.training.documents import gather
-from rhetra.training.export import export
-from rhetra.training.objectives import Data
-from rhetra.training.recipe_files import load_recipe
-from rhetra.training.run_folder import start_run
+from rhetra.training.core.objectives import TrainingData
+from rhetra.training.data.documents import gather
+from rhetra.training.exporting.folder import export_run
+from rhetra.training.recipes.files import load_recipe
+from rhetra.training.runs.folder import start_run
 
 
 def genre(document: rhetra.Document) -> str:
     return str(document.id).split("_")[1]
 
 
-def trained(data: Data, runs: Path) -> rhetra.Parser:
+def trained(data: TrainingData, runs: Path) -> rhetra.Parser:
     model = runs / "genres"
     if not model.exists():
         recipe = load_recipe("default", ["tree_heads=1"])
         run = start_run(runs / "genres.run", replace(recipe, stages=recipe.stages[:1]), data)
         for stage in run.unfinished():
             run.train(stage)
-        export(run, model)
+        export_run(run, model)
     return rhetra.load(model)
 
 
@@ -43,7 +43,7 @@ def main() -> None:
     warnings.simplefilter("ignore", rhetra.RhetraWarning)
     train, dev = (gather(options.gum, split) for split in ("train", "dev"))
     left_out = sorted(set(map(genre, train)))[2::3]
-    seen = Data(*([d for d in part if genre(d) not in left_out] for part in (train, dev)))
+    seen = TrainingData(*([d for d in part if genre(d) not in left_out] for part in (train, dev)))
     parser = trained(seen, options.runs)
 
     unseen = [d for d in (*train, *dev) if genre(d) in left_out]

@@ -7,7 +7,7 @@ from pathlib import Path
 import spacy
 
 import rhetra
-from rhetra.training.papers.words import split_words
+from rhetra.training.data.words import split_words
 
 
 def main() -> None:

@@ -88,7 +88,7 @@ def routes():
 
 
 def recipe_keys():
-    from rhetra.training.recipe import ARCHITECTURES, Stage
+    from rhetra.training.recipes.keys import ARCHITECTURES, Stage
 
     kinds = ARCHITECTURES | {"stage": Stage}
     return [f"{name}.{f.name}" for name, kind in kinds.items() for f in dataclasses.fields(kind)]

@@ -6,7 +6,7 @@ from importlib import import_module
 from rhetra.document import Document
 from rhetra.inference.loading import RUNTIMES
 from rhetra.render.notebook import mime_bundle
-from rhetra.training.runtime import open_on_torch
+from rhetra.training.papers.runtime import open_on_torch
 
 # A pickle names the module of each class in it, so those that users stored need the former paths.
 _MOVED_MODULES = {

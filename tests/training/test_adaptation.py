@@ -8,23 +8,25 @@ import rhetra
 from rhetra.inference.analysis import Analysis
 from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import BUNDLED
-from rhetra.training.objectives import Data
-from rhetra.training.recipe_files import load_recipe
-from rhetra.training.run_folder import start_run
+from rhetra.training.core.objectives import TrainingData
+from rhetra.training.recipes.files import load_recipe
+from rhetra.training.runs.folder import start_run
+
+pytestmark = pytest.mark.heavy
 
 TEXT = "The pump failed because it was old. We fixed the pump, and it works. The gate is next."
 
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_its_heads_come_back_from_onnx_as_they_were(tmp_path, name):
-    data = Data(tiny.link_corpus(1, 0), tiny.link_corpus(1, 1))
+    data = TrainingData(tiny.link_corpus(1, 0), tiny.link_corpus(1, 1))
     learner = start_run(tmp_path, load_recipe("default", [f"start_from={name}"]), data).learner
     assert [stage.name for stage in learner.stages] == ["links"]
-    learner.lesson(learner.stages[0])
+    learner.task(learner.stages[0])
     ours, theirs = (Analysis(m, TEXT) for m in (learner.model, open_model(BUNDLED[name])))
     assert ours.units() == theirs.units()
     np.testing.assert_allclose(ours.splits, theirs.splits, atol=0.01)
-    np.testing.assert_allclose(ours.link_chances(), theirs.link_chances(), atol=0.01)
+    np.testing.assert_allclose(ours.link_probs(), theirs.link_probs(), atol=0.01)
 
 
 @pytest.mark.filterwarnings("ignore::rhetra.RhetraWarning")

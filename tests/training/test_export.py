@@ -13,8 +13,10 @@ from rhetra.inference.linking import COHESION_FEATURES, REACH
 from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import BUNDLED, read_manifest
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER, Graph
-from rhetra.training.recipe_files import load_recipe, recipe_from
-from rhetra.training.run_folder import open_run
+from rhetra.training.recipes.files import load_recipe, recipe_from
+from rhetra.training.runs.folder import open_run
+
+pytestmark = pytest.mark.heavy
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import make, treebank_documents
 
-from rhetra.training.oracle import Oracle
+from rhetra.training.core.oracle import Oracle
 
 PAPERS_TREE = make("abcd", [(0, 4, "NS", "r1"), (0, 2, "NS", "r2"), (2, 4, "SN", "r3")]).tree
 

@@ -12,16 +12,19 @@ from hypothesis import strategies as st
 from support import make
 
 import rhetra
+from rhetra.training.core.pretrained import layers_of
+from rhetra.training.data.words import split_words
 from rhetra.training.papers.bilinear import BilinearScorer
 from rhetra.training.papers.folders import build_model
 from rhetra.training.papers.koto_loss import split_loss
 from rhetra.training.papers.koto_segmenter import SpanScorer, SpanTransformer
 from rhetra.training.papers.marked_encoder import MarkedEncoder
 from rhetra.training.papers.sequences import BiLstm, over_ranges
-from rhetra.training.papers.words import WordEmbedding, build_vocabulary, split_words
-from rhetra.training.pretrained import layers_of
-from rhetra.training.recipe import BertSettings, WordSettings
-from rhetra.training.recipe_files import load_recipe
+from rhetra.training.papers.word_vectors import WordEmbedding, build_vocabulary
+from rhetra.training.recipes.files import load_recipe
+from rhetra.training.recipes.keys import BertSettings, WordSettings
+
+pytestmark = pytest.mark.heavy
 
 ranges = st.lists(st.tuples(st.integers(0, 9), st.integers(1, 11)), min_size=1, max_size=8)
 
@@ -52,7 +55,7 @@ def small_parser(document, *changes):
     recipe = load_recipe("koto-lstm", [*sizes, *changes])
     torch.manual_seed(0)
     model = build_model(recipe, {}, [document])
-    return model, model.lesson(recipe.stages[0]).objective
+    return model, model.task(recipe.stages[0]).objective
 
 
 def test_the_whole_loss_of_a_parser_that_knows_nothing():
@@ -116,16 +119,36 @@ def test_units_are_marked_alternate_and_fill_partial_documents(tmp_path):
         BertSettings(encoder=str(tmp_path), window=8), {}, alternate=True
     ).eval()
     units = ["we fixed", "the gate", "old", "gate " * 9]
-    rows, places, partial_documents = encoder.inputs(units)
-    assert (places, partial_documents) == (
-        [(0, 4), (4, 8), (8, 11), (11, 19)],
-        [(0, 8), (8, 11), (11, 19)],
-    )
+    rows, places, windows = encoder.tokenize(units)
+    assert (places, windows) == ([(0, 4), (4, 8), (8, 11), (11, 19)], [8, 3, 8])
     assert [(rows[first][0], rows[stop - 1][0]) for first, stop in places] == [(2, 3)] * 4
     assert [segment for _, segment in rows] == [0] * 4 + [1] * 4 + [0] * 3 + [1] * 8
     ids, segments = torch.tensor(rows[:8]).T[:, None]
     states = encoder.bert(input_ids=ids, token_type_ids=segments).last_hidden_state[0]
     torch.testing.assert_close(encoder(units)[:2], states[[0, 4]])
+    settings = BertSettings(encoder=str(tmp_path), window=8, pooling="mean")
+    averaging = MarkedEncoder(settings, {}, alternate=True).eval()
+    torch.testing.assert_close(averaging(units)[:2], states.view(2, 4, -1).mean(1))
+
+
+@pytest.mark.parametrize("pooling", ["cls", "mean"])
+def test_bfloat16_is_for_training_alone_and_changes_little(pooling, tmp_path):
+    tiny.save_bert(tmp_path)
+    documents = tiny.treebank(1, 0)
+    changes = [f"encoder={tmp_path}", f"pooling={pooling}", "standardise=false", "window=24"]
+    changes += ["bfloat16=true", "dropout=0", "encoder_dropout=0", "feed_forward_width=16"]
+    recipe = load_recipe("koto-transformer", changes)
+    model = build_model(recipe, {}, documents).train()
+    objective, words = model.task(recipe.stages[0]).objective, model.encoder.marked.bert.embeddings
+
+    def gradient():
+        model.zero_grad()
+        objective.loss(documents[0], 0, random.Random(0)).backward()
+        return words.word_embeddings.weight.grad.clone()
+
+    exact = gradient()
+    model.prepare_training(tmp_path / "cache")
+    assert 1e-4 < (gradient() - exact).norm() / exact.norm() < 0.2
 
 
 @pytest.mark.parametrize("family", ["bert", "distilbert"])
@@ -136,6 +159,7 @@ def test_frozen_layers_read_a_text_once_and_change_no_vector(family, tmp_path):
         MarkedEncoder(BertSettings(**settings, frozen_layers=count), {}, alternate=True).train()
         for count in (0, 1)
     )
+    frozen.prepare_training(tmp_path / "cache")
     readings, units = [], ["we fixed", "the gate", "old"]
     frozen.bert.embeddings.register_forward_hook(lambda *_: readings.append(1))
     for _ in range(2):

@@ -15,6 +15,8 @@ import rhetra
 from rhetra.cli import app
 from rhetra.web.service import create_app
 
+pytestmark = pytest.mark.heavy
+
 SMALL = {
     "syntax": "lstm_width=16 word_width=8 arc_width=16 label_width=8 epochs=45 head_rate=3e-2 "
     "decay=false",
@@ -139,7 +141,7 @@ def test_the_manuals_commands_for_rst_dt(command, tmp_path, monkeypatch):
         rhetra.write(bare, half / f"wsj_{number:04}.out.dis")
         (half / f"wsj_{number:04}.out").write_text(document.text)
     monkeypatch.chdir(tmp_path)
-    manual = (ROOT / "docs" / "papers.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "reference" / "papers.md").read_text(encoding="utf-8")
     train, export, score = (
         line.split()[1:]
         for line in manual.splitlines()

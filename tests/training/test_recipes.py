@@ -7,9 +7,11 @@ import tiny
 from support import CASES, make
 
 import rhetra
-from rhetra.training.documents import prepare
-from rhetra.training.objectives import Data
-from rhetra.training.recipe_files import load_recipe
+from rhetra.training.core.objectives import TrainingData
+from rhetra.training.data.documents import prepare
+from rhetra.training.recipes.files import load_recipe
+
+pytestmark = pytest.mark.heavy
 
 
 @pytest.mark.parametrize(
@@ -80,7 +82,7 @@ def test_the_oracle_starts_at_the_same_share_of_any_run():
             "syntax",
             "label-case.dis",
             "two-satellites.dis",
-            "label-case.dis, line 1: expected word 1",
+            "label-case.dis, line 1: expected a word's number",
         ),
     ],
 )
@@ -93,7 +95,7 @@ def test_data_that_would_waste_a_run_stops_it(command, tmp_path, recipe, train, 
 def test_an_unseen_label_and_a_long_edu_are_warnings():
     dev = replace(make(["word " * 50 + "more", "b"], [(0, 2, "SN", "means")]), id="odd")
     with pytest.warns(rhetra.RhetraWarning) as caught:
-        prepare(load_recipe("koto-lstm"), Data(tiny.treebank(2, 0), [dev]))
+        prepare(load_recipe("koto-lstm"), TrainingData(tiny.treebank(2, 0), [dev]))
     unseen, long = (str(warning.message) for warning in caught)
     assert "Only dev has means (SN)" in unseen
     assert "1 EDU(s), the first in 'odd', have more than 50 words" in long

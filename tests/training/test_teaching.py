@@ -15,14 +15,16 @@ from rhetra.inference.arrays import ensemble_softmax
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER, Graph
 from rhetra.inference.tokens import tokenize
 from rhetra.text.layout import find_blocks
-from rhetra.training.export import export
+from rhetra.training.core.objectives import TrainingData
+from rhetra.training.core.pretrained import load_tokenizer
+from rhetra.training.exporting.folder import export_run
 from rhetra.training.multitask.casing import with_capitals
 from rhetra.training.multitask.packed_embedding import PackedEmbedding
-from rhetra.training.multitask.teacher import Panel, Teacher
-from rhetra.training.objectives import Data
-from rhetra.training.pretrained import load_tokenizer
-from rhetra.training.recipe_files import load_recipe
-from rhetra.training.run_folder import start_run
+from rhetra.training.multitask.teacher import Teacher, TeacherEnsemble
+from rhetra.training.recipes.files import load_recipe
+from rhetra.training.runs.folder import start_run
+
+pytestmark = pytest.mark.heavy
 
 
 @pytest.fixture(scope="module")
@@ -49,10 +51,10 @@ def one_document_with_every_label():
 def student(recipe, tmp_path_factory):
     folder = tmp_path_factory.mktemp("student")
     texts = [rhetra.Document(text=document.text) for document in tiny.treebank(40, 5)]
-    data = Data([one_document_with_every_label(), *texts], tiny.treebank(3, 1))
+    data = TrainingData([one_document_with_every_label(), *texts], tiny.treebank(3, 1))
     run = start_run(folder / "run", recipe, data)
     run.train(recipe.stages[0])
-    export(run, folder / "model")
+    export_run(run, folder / "model")
     return run.learner, folder / "model"
 
 
@@ -101,7 +103,7 @@ def teachers(tmp_path_factory):
 
 
 def test_two_teachers_have_one_vote_each_on_a_tree(teachers):
-    document, together = Panel(teachers).parse(STORY)
+    document, together = TeacherEnsemble(teachers).parse(STORY)
     given = {"sentences": document.sentences, "edus": document.edus}
     alone = [Analysis(teacher.model, STORY, **given).tree_scorer() for teacher in teachers]
     cuts = np.array([(0, cut, len(document.edus)) for cut in range(1, len(document.edus))])
@@ -114,15 +116,15 @@ def test_two_teachers_have_one_vote_each_on_a_tree(teachers):
 
 
 def test_two_teachers_have_one_vote_each_on_a_token_that_both_have(teachers):
-    document = Panel(teachers).parse(f"{STORY} Unsurprisingly, Zbigniew overslept.")[0]
+    document = TeacherEnsemble(teachers).parse(f"{STORY} Unsurprisingly, Zbigniew overslept.")[0]
     model, blocks = teachers[0].model, find_blocks(document.text)
     tokens = tokenize(model.tokenizer, document.text, blocks, model.settings.special_tokens.unknown)
     first, second = (teacher.token_targets(document, tokens) for teacher in teachers)
-    expected = first.unit_chances.clone()
-    expected[second.tokens] = (expected[second.tokens] + second.unit_chances) / 2
+    expected = first.unit_probs.clone()
+    expected[second.tokens] = (expected[second.tokens] + second.unit_probs) / 2
     assert len(second.tokens) < len(first.tokens) == len(tokens)
     torch.testing.assert_close(
-        Panel(teachers).token_targets(document, tokens).unit_chances, expected
+        TeacherEnsemble(teachers).token_targets(document, tokens).unit_probs, expected
     )
 
 
@@ -135,15 +137,15 @@ def test_two_teachers_have_one_vote_each_on_a_token_that_both_have(teachers):
     ],
 )
 def test_a_missing_or_unfit_teacher_stops_the_run(recipe, tmp_path, keys, message):
-    data = Data([one_document_with_every_label()], tiny.treebank(1, 1))
+    data = TrainingData([one_document_with_every_label()], tiny.treebank(1, 1))
     with pytest.raises(rhetra.InputError, match=message):
         start_run(tmp_path / "run", replace(recipe, **keys), data)
 
 
 def test_a_plain_text_of_one_edu_has_nothing_to_teach_a_tree_head(recipe, tmp_path):
     stage, word = replace(recipe.stages[0], parts=["trees"]), rhetra.Document(text="We")
-    data = Data([one_document_with_every_label(), word], tiny.treebank(1, 1))
+    data = TrainingData([one_document_with_every_label(), word], tiny.treebank(1, 1))
     run = start_run(tmp_path, replace(recipe, stages=[stage]), data)
-    assert run.learner.lesson(stage).objective.loss(word, 0, random.Random(0)) == 0
+    assert run.learner.task(stage).objective.loss(word, 0, random.Random(0)) == 0
     run.train(stage)
     assert run.unfinished() == []

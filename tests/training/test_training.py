@@ -9,16 +9,18 @@ import torch
 from support import make
 
 import rhetra
-from rhetra.training.export import export
-from rhetra.training.loop import train_stage
+from rhetra.training.core.loop import train_stage
+from rhetra.training.core.objectives import ParameterGroup, Task, TrainingData
+from rhetra.training.core.oracle import Oracle
+from rhetra.training.exporting.folder import export_run
 from rhetra.training.multitask.encoder import Encoder
 from rhetra.training.multitask.tree_head import TreeHead
 from rhetra.training.multitask.tree_loss import Passage, tree_loss
-from rhetra.training.objectives import Data, Group, Lesson
-from rhetra.training.oracle import Oracle
-from rhetra.training.recipe import Stage
-from rhetra.training.recipe_files import load_recipe
-from rhetra.training.run_folder import start_run
+from rhetra.training.recipes.files import load_recipe
+from rhetra.training.recipes.keys import Stage
+from rhetra.training.runs.folder import start_run
+
+pytestmark = pytest.mark.heavy
 
 
 @pytest.fixture
@@ -29,7 +31,7 @@ def recipe(tiny_inputs):
 
 @pytest.fixture
 def data():
-    return Data(tiny.treebank(3, 0), tiny.treebank(1, 1))
+    return TrainingData(tiny.treebank(3, 0), tiny.treebank(1, 1))
 
 
 def test_a_trained_model_parses_text_that_it_has_not_seen(tiny_parser):
@@ -67,7 +69,7 @@ def test_a_stopped_run_resumes_and_ends_as_an_unbroken_one(recipe, data, tmp_pat
     with pytest.raises(KeyboardInterrupt):
         start_run(tmp_path / "broken", recipe, data).train(stage, stop_in_second_epoch)
     with pytest.raises(rhetra.InputError, match="has not finished"):
-        export(start_run(tmp_path / "broken", recipe, data), tmp_path / "model")
+        export_run(start_run(tmp_path / "broken", recipe, data), tmp_path / "model")
     start_run(tmp_path / "broken", recipe, data).train(stage, steps.append)
     assert steps[0].done == 4
     weights = [(tmp_path / run / "encoder.safetensors").read_bytes() for run in ("whole", "broken")]
@@ -82,7 +84,7 @@ def test_a_model_without_links_replaces_one_with_them(recipe, data, tiny_model, 
     (tmp_path / "model" / "notes.txt").write_text("mine")
     run = start_run(tmp_path / "run", recipe, data)
     run.train(recipe.stages[0])
-    export(run, tmp_path / "model")
+    export_run(run, tmp_path / "model")
     assert not (tmp_path / "model" / "links.onnx").exists()
     assert (tmp_path / "model" / "notes.txt").read_text() == "mine"
     document = rhetra.load(tmp_path / "model")(data.dev[0].text)
@@ -107,8 +109,8 @@ def test_early_stopping_ends_the_stage_and_keeps_the_best_epoch(tmp_path):
 
     history = train_stage(
         Stage(name="s", epochs=9, patience=2),
-        Lesson(Drifting(), [Group(model, 0.1)]),
-        Data([1, 2], [3]),
+        Task(Drifting(), [ParameterGroup(model, 0.1)]),
+        TrainingData([1, 2], [3]),
         seed=0,
         checkpoint=tmp_path / "checkpoint",
         report=lambda step: None,
@@ -129,7 +131,7 @@ def test_an_export_that_falls_short_of_its_run_says_so(recipe, data, tmp_path):
     run.train(run.unfinished()[0])
     torch.nn.init.zeros_(run.learner.network.units.output.weight)
     with pytest.warns(rhetra.RhetraWarning, match="segmentation was .* once exported"):
-        export(run, tmp_path / "model")
+        export_run(run, tmp_path / "model")
 
 
 @pytest.mark.filterwarnings("ignore::rhetra.RhetraWarning")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from rhetra._helpers.extras import require_extra
+from rhetra import training
 from rhetra.cli import console
 
 
@@ -14,10 +14,6 @@ def export(
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
 ) -> None:
     """Make a model folder from a finished run; calibrate and check it on the run's dev data."""
-    require_extra("train", "Exporting")
-    from rhetra.training.export import export as export_run
-    from rhetra.training.run_folder import open_run
-
     with console.messages.status("Exporting and calibrating"):
-        scores = export_run(open_run(run), output)
+        scores = training.export(run, output)
     console.print_table(scores)

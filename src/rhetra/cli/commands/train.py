@@ -1,20 +1,18 @@
 """`rhetra train`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich.text import Text
 
-from rhetra._helpers.extras import require_extra
+from rhetra import training
 from rhetra.cli import console
-from rhetra.errors import InputError
-
-if TYPE_CHECKING:
-    from rhetra.training.loop import Step
+from rhetra.errors import WrongCallError
 
 _RECIPES = (
-    "default, taught, fast, koto-lstm, koto-transformer, syntax, edtc-bilinear, or a TOML file."
+    "default, taught, fast, koto-lstm, koto-transformer, syntax, edtc-bilinear, or a TOML file. "
+    "The papers' three have shorter forms, such as koto-lstm-cpu."
 )
 _CORPUS = "A file, folder or corpus; may repeat. A corpus that has splits gives its own."
 
@@ -46,46 +44,32 @@ def train(
     device: Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
 ) -> None:
     """Train a recipe. The same command resumes a run that was stopped."""
-    require_extra("train", "Training")
-    from rhetra.training.recipe import KotoRecipe
-    from rhetra.training.recipe_files import load_recipe
-
-    if encoder and start_from:
-        raise console.WrongCallError("--from keeps that model's encoder; leave out --encoder.")
     options = {"epochs": epochs, "encoder": encoder, "start_from": start_from}
     options |= {"syntax": syntax, "vectors": vectors, "seed": seed}
-    given = [f"{key}={value}" for key, value in options.items() if value is not None]
-    try:
-        chosen = load_recipe(recipe, [*given, *(changes or ())])
-        from rhetra.training.devices import choose_device  # torch takes seconds to import
+    settings = {key: value for key, value in options.items() if value is not None}
+    for change in changes or ():
+        key, equals, value = change.partition("=")
+        if not equals:
+            raise WrongCallError(f"{change!r} has no value; write --set KEY=VALUE.")
+        settings.pop(key, None)  # changes apply in order, so a repeated key goes last
+        settings[key] = value
+    with console.Bar("Training", 0) as bar:
 
-        device = choose_device(device)
-    except InputError as error:
-        raise console.WrongCallError(str(error)) from None
-    from rhetra.training.run import CURVE
-    from rhetra.training.run_folder import gather, start_run
+        def show(stage: str, done: int, total: int) -> None:
+            bar.describe(f"Training {stage}")
+            bar.move_to(done, total)
 
-    with console.messages.status("Reading and checking the data"):
-        run = start_run(output, chosen, gather(chosen, train_paths, dev_paths), device)
-    if isinstance(chosen, KotoRecipe) and not chosen.syntax:
-        _say("There is no --syntax model, so this is the paper's variant with no syntax or tags.")
-    _say(f"Training on {device}; {output / CURVE} will show the curve.")
-    for stage in run.unfinished():
-        with console.Bar(f"Training {stage.name}", stage.epochs) as bar:
-            run.train(stage, lambda step: _show(step, bar))
-    _say(f"Kept on dev: {_figures(run.dev_scores())}. Next: rhetra export {output} -o MODEL")
-
-
-def _show(step: "Step", bar: console.Bar) -> None:
-    bar.move_to(step.done, step.total)
-    if step.history is not None:
-        loss, seconds, scores = step.history[-1]
-        name = f"{step.stage}, epoch {len(step.history)} ({seconds:.0f} s)"
-        _say(f"{name}: loss {loss:.3f}; dev {_figures(scores)}")
-
-
-def _figures(scores: dict[str, float]) -> str:
-    return ", ".join(f"{name} {value:.1f}" for name, value in scores.items()) or "not scored"
+        training.train(
+            recipe,
+            train=train_paths,
+            dev=dev_paths,
+            output=output,
+            settings=settings,
+            device=device,
+            log=_say,
+            progress=show,
+        )
+    _say(f"Next: rhetra export {output} -o MODEL")
 
 
 def _say(message: str) -> None:

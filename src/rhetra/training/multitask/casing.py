@@ -7,13 +7,15 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from rhetra.training.pretrained import tokenizer_from
+from rhetra.training.core.pretrained import tokenizer_from
 
 _FORMS = (str.capitalize, str.upper)
-_CASE_SIZE = 0.3
+_CASE_SIZE = 0.3  # of a case's vector, against an embedding's; set by hand
 
 
 class CasedVocabulary(NamedTuple):
+    """A tokenizer that keeps capitals, and how its ids map to the uncased one's."""
+
     tokenizer: Tokenizer
     pieces: list[int]
     """For each id, that of its piece in lower case."""

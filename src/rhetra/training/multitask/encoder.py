@@ -7,9 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from rhetra.inference.windows import size_within
-from rhetra.training.multitask.casing import CasedEmbeddings, with_capitals
-from rhetra.training.multitask.packed_embedding import PackedEmbedding
-from rhetra.training.pretrained import (
+from rhetra.training.core.pretrained import (
     layers_of,
     load_encoder,
     load_tokenizer,
@@ -18,7 +16,9 @@ from rhetra.training.pretrained import (
     run_windows,
     set_dropout,
 )
-from rhetra.training.recipe import SharedRecipe
+from rhetra.training.multitask.casing import CasedEmbeddings, with_capitals
+from rhetra.training.multitask.packed_embedding import PackedEmbedding
+from rhetra.training.recipes.keys import MultitaskRecipe
 
 
 class Encoder(nn.Module):
@@ -27,7 +27,7 @@ class Encoder(nn.Module):
     mean: Tensor
     deviation: Tensor
 
-    def __init__(self, recipe: SharedRecipe) -> None:
+    def __init__(self, recipe: MultitaskRecipe) -> None:
         super().__init__()
         pretrained = load_encoder(recipe.encoder)
         self.window = min(recipe.window, size_within(longest_input(pretrained)))

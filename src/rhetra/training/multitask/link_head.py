@@ -6,15 +6,19 @@ from torch.nn import functional
 
 from rhetra.inference.linking import COHESION_FEATURES, REACH
 
+# Set by hand; no search for better values is on record.
 _HIDDEN = 64
+_INPUT_DROPOUT_FACTOR = 1.7
 _DISTANCES = 8
 _IMPOSSIBLE = -1e4
 
 
 class LinkHead(nn.Module):
+    """Scores each sentence against the later ones, from vectors, shared words and distance."""
+
     def __init__(self, width: int, dropout: float) -> None:
         super().__init__()
-        self.input_dropout = nn.Dropout(min(0.9, 1.7 * dropout))
+        self.input_dropout = nn.Dropout(min(0.9, _INPUT_DROPOUT_FACTOR * dropout))
         self.dropout = nn.Dropout(dropout)
         self.project = nn.Linear(2 * width, _HIDDEN)
         self.norm = nn.LayerNorm(_HIDDEN)

@@ -11,15 +11,19 @@ from torch.nn import functional
 from rhetra.document import Document
 from rhetra.inference.analysis import Analysis
 from rhetra.inference.arrays import Floats
-from rhetra.inference.linking import REACH, decode_links, link_chances
+from rhetra.inference.linking import REACH, decode_links, link_probs
 from rhetra.inference.network import Model
 from rhetra.metrics.report import evaluate, f1_scores
-from rhetra.training.documents import has_links
+from rhetra.training.data.layers import has_links
 from rhetra.training.multitask.network import TorchNetwork
+
+_LOSS_DIVISOR = 40  # set by hand
 
 
 @dataclass(frozen=True)
 class LinkObjective:
+    """The link heads' loss. It keeps each document's inputs, since the encoder is fixed."""
+
     model: Model
     network: TorchNetwork
     heads: Sequence[nn.Module]
@@ -40,14 +44,14 @@ class LinkObjective:
             for head in self.heads
         ]
         # Not the mean: a sentence of a long article should count as much as one of a short one.
-        return torch.stack(losses).sum() / 40
+        return torch.stack(losses).sum() / _LOSS_DIVISOR
 
     def score(self, documents: Sequence[Document]) -> dict[str, float]:
         """Given the corpus's sentences."""
         predicted = []
         for document in documents:
-            chances = link_chances(self.network.link_logits(*self._link_inputs(document)))
-            links = decode_links(chances, self.model.settings.link_threshold)
+            probs = link_probs(self.network.link_logits(*self._link_inputs(document)))
+            links = decode_links(probs, self.model.settings.link_threshold)
             predicted.append(replace(document, links=links))
         return f1_scores(evaluate(documents, predicted), "chain", "link")
 

@@ -8,19 +8,21 @@ import torch
 from torch import Tensor, nn
 
 from rhetra.inference.arrays import Floats, Ints
-from rhetra.training.multitask.cache import WindowCache
+from rhetra.training.core.cache import EncoderCache
 from rhetra.training.multitask.encoder import Encoder
 from rhetra.training.multitask.link_head import LinkHead
 from rhetra.training.multitask.starting_model import ExportedEncoder
 from rhetra.training.multitask.tree_head import TreeHead, count_boundaries, describe_cuts
 from rhetra.training.multitask.unit_head import UnitHead
-from rhetra.training.recipe import SharedRecipe
+from rhetra.training.recipes.keys import MultitaskRecipe
 
 
 class TorchNetwork(nn.Module):
+    """The encoder and all the heads, with the caches of whichever layers are not being tuned."""
+
     def __init__(
         self,
-        recipe: SharedRecipe,
+        recipe: MultitaskRecipe,
         encoder: Encoder | ExportedEncoder,
         labels: int,
         has_links: bool,
@@ -30,26 +32,27 @@ class TorchNetwork(nn.Module):
         self.encoder = encoder
         width = self.encoder.width
         self.units = UnitHead(width)
-        self.trees = nn.ModuleList(
-            TreeHead(width, labels, recipe.dropout) for _ in range(recipe.tree_heads * bool(labels))
-        )
-        self.links = nn.ModuleList(
-            LinkHead(width, recipe.dropout) for _ in range(recipe.link_heads * has_links)
-        )
+        self.trees, self.links = nn.ModuleList(), nn.ModuleList()
+        if labels:
+            self.trees.extend(
+                TreeHead(width, labels, recipe.dropout) for _ in range(recipe.tree_heads)
+            )
+        if has_links:
+            self.links.extend(LinkHead(width, recipe.dropout) for _ in range(recipe.link_heads))
         self.imitator: nn.Module = nn.Identity()
         """From the encoder's vectors to a teacher's. It is not exported."""
         self.untrained: set[nn.Module] = set()
         """Members that wait for a later stage, and so have no vote yet."""
         self._cache_folder = cache
-        self._lower_cache = WindowCache(cache, encoder.fixed_weights())
-        self._upper_cache: WindowCache | None = None
+        self._lower_cache = EncoderCache(cache, encoder.fixed_weights())
+        self._upper_cache: EncoderCache | None = None
 
     def tune_encoder(self, tune: bool) -> None:
         """While the encoder stays as it is, its vectors are cached too."""
         self.encoder.tuned.requires_grad_(tune)
         weights = self.encoder.state_dict().values()
         is_cached = not tune and len(self.encoder.tuned) > 0
-        self._upper_cache = WindowCache(self._cache_folder, weights) if is_cached else None
+        self._upper_cache = EncoderCache(self._cache_folder, weights) if is_cached else None
 
     def tensor(self, array: Floats | Ints) -> Tensor:
         return torch.from_numpy(array).to(self.encoder.mean.device)

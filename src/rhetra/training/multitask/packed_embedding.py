@@ -7,7 +7,7 @@ from torch.nn import functional
 _LEVELS = 16
 _SAMPLE = 200_000
 _ROUNDS = 40
-_MENDED_ROWS = 255
+_MENDED_ROWS = 255  # as many as one byte can name, with 0 for none
 
 
 class PackedEmbedding(nn.Module):
@@ -53,7 +53,8 @@ class PackedEmbedding(nn.Module):
 
 def _fit_levels(values: Tensor) -> Tensor:
     """Lloyd's algorithm: each level moves to the mean of the values that are nearest to it."""
-    sample = values[:: len(values) // _SAMPLE | 1].double()
+    stride = len(values) // _SAMPLE | 1  # odd, so that it does not keep to a few columns
+    sample = values[::stride].double()
     levels = torch.linspace(-2.7, 2.7, _LEVELS, dtype=torch.double)
     for _ in range(_ROUNDS):
         nearest = _nearest(sample, levels)

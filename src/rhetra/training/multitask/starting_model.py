@@ -15,7 +15,9 @@ from rhetra.inference import onnx_network
 from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import locate, read_manifest
 from rhetra.inference.network import Label
-from rhetra.training.multitask.quantisation import WEIGHT_FILES
+
+WEIGHT_FILES = ("embeddings.bin", "layers.bin")
+"""The encoder's weights in a model folder, which its two graphs share."""
 
 # In a graph, the weights of the Nth module that was exported are named `parts.N.…`.
 _UNIT_HEAD = "parts.1."
@@ -30,6 +32,7 @@ class ExportedEncoder(nn.Module):
         super().__init__()
         self.folder = locate(name, None)
         self.model = open_model(self.folder)
+        self.tokenizer = self.model.tokenizer
         self.summary = f"that of the model `{name}`"
         self.width = _weights(self.folder / onnx_network.ENCODER, _UNIT_HEAD)[
             "project.weight"
@@ -55,19 +58,12 @@ class ExportedEncoder(nn.Module):
     ) -> None:
         """A label that the model lacks keeps its random start."""
         _load(units, _weights(self.folder / onnx_network.ENCODER, _UNIT_HEAD), self.folder)
-        known = self.model.settings.labels
-        for index, head in enumerate(trees if known else ()):
-            weights = self._member(onnx_network.EDUS, index)
-            for part, file in (("splits", onnx_network.SPLITS), ("labels", onnx_network.LABELS)):
-                weights |= {f"{part}.{k}": value for k, value in self._member(file, index).items()}
-            for name in ("labels.output.weight", "labels.output.bias"):
-                rows = zip(labels, head.state_dict()[name], strict=True)
-                weights[name] = torch.stack(
-                    [weights[name][known.index(one)] if one in known else row for one, row in rows]
-                )
-            _load(head, weights, self.folder)
-        for index, head in enumerate(links if self.model.settings.has_links else ()):
-            _load(head, self._member(onnx_network.LINKS, index), self.folder)
+        if self.model.settings.labels:
+            for index, head in enumerate(trees):
+                self._load_tree_head(head, index, labels)
+        if self.model.settings.has_links:
+            for index, head in enumerate(links):
+                _load(head, self._member(onnx_network.LINKS, index), self.folder)
 
     def repeats(self, trees: nn.ModuleList, links: nn.ModuleList) -> set[nn.Module]:
         """The heads that start as copies, and untrained would give a member a second vote."""
@@ -89,6 +85,17 @@ class ExportedEncoder(nn.Module):
             (target / name).write_bytes(model.SerializeToString())
         for name in WEIGHT_FILES:
             shutil.copyfile(self.folder / name, target / name)
+
+    def _load_tree_head(self, head: nn.Module, index: int, labels: Sequence[Label]) -> None:
+        known, weights = self.model.settings.labels, self._member(onnx_network.EDUS, index)
+        for part, file in (("splits", onnx_network.SPLITS), ("labels", onnx_network.LABELS)):
+            weights |= {f"{part}.{k}": value for k, value in self._member(file, index).items()}
+        for name in ("labels.output.weight", "labels.output.bias"):
+            rows = zip(labels, head.state_dict()[name], strict=True)
+            weights[name] = torch.stack(
+                [weights[name][known.index(one)] if one in known else row for one, row in rows]
+            )
+        _load(head, weights, self.folder)
 
     def _member(self, file: str, index: int) -> dict[str, Tensor]:
         """A larger ensemble than the model's repeats its members."""

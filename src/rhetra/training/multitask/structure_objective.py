@@ -1,7 +1,7 @@
 """Learning units and trees from a treebank, and from teachers."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,32 +11,37 @@ from torch.nn import functional
 
 from rhetra.document import Document
 from rhetra.inference.analysis import Analysis
-from rhetra.inference.network import Model
-from rhetra.inference.tokens import Tokens, tokenize
-from rhetra.inference.units import boundary_codes, choose_blocks
-from rhetra.inference.windows import plan_windows
+from rhetra.inference.encoder_input import text_to_windows
+from rhetra.inference.network import Model, TreeScorer
+from rhetra.inference.tokens import Tokens
+from rhetra.inference.units import boundary_codes
+from rhetra.inference.windows import Window
 from rhetra.metrics.report import evaluate, f1_scores
 from rhetra.text.boundaries import Boundary
-from rhetra.training.documents import has_tree
+from rhetra.text.layout import Block
+from rhetra.training.core.oracle import Oracle
+from rhetra.training.data.layers import has_tree
 from rhetra.training.multitask.network import TorchNetwork
-from rhetra.training.multitask.teacher import Panel, TokenTargets
+from rhetra.training.multitask.teacher import TeacherEnsemble, TokenTargets
 from rhetra.training.multitask.tree_head import TreeHead
 from rhetra.training.multitask.tree_loss import Passage, tree_loss
-from rhetra.training.oracle import Oracle
-from rhetra.training.recipe import Stage
+from rhetra.training.recipes.keys import Stage
 
-_SHORT_PASSAGE = range(3, 40)
+# Set by hand; no search for better values is on record.
+_SHORT_PASSAGE = range(3, 40)  # EDUs
 _UNIT_WEIGHT = 1.5
 
 
 @dataclass(frozen=True)
 class StructureObjective:
+    """The losses of units, trees and imitation, which share one pass of the encoder."""
+
     model: Model
     network: TorchNetwork
     stage: Stage
     learns_units: bool
     heads: Sequence[TreeHead]
-    panel: Panel | None
+    teachers: TeacherEnsemble | None
 
     def examples(self, documents: Sequence[Document]) -> list[Document]:
         return [
@@ -48,20 +53,18 @@ class StructureObjective:
 
     def loss(self, document: Document, progress: float, rng: random.Random) -> Tensor:
         """Summed over the document and divided by its EDUs."""
-        is_taught, opinions = not document.edus, None
-        if is_taught and self.panel is not None:
-            document, opinions = self.panel.parse(document.text)
-        settings, edus = self.model.settings, document.edus or ()
-        mode = "none" if rng.random() < self.stage.without_paragraphs else "auto"
-        blocks = choose_blocks(document.text, mode, [edus])
-        tokens = tokenize(
-            self.model.tokenizer, document.text, blocks, settings.special_tokens.unknown
-        )
-        vectors, logits = self._read(tokens)
+        is_taught, teacher_scorer = not document.edus, None
+        if is_taught and self.teachers is not None:
+            document, teacher_scorer = self.teachers.parse(document.text)
+        edus = document.edus or ()
+        paragraphs = "none" if rng.random() < self.stage.without_paragraphs else "auto"
+        read = text_to_windows(self.model, document.text, paragraphs, [edus])
+        tokens = read.tokens
+        vectors, logits = self._encode(read.windows)
         imitates = self.stage.imitation > 0 and vectors.requires_grad
         taught = None
-        if self.panel is not None and (imitates or (is_taught and self.learns_units)):
-            taught = self.panel.token_targets(document, tokens)
+        if self.teachers is not None and (imitates or (is_taught and self.learns_units)):
+            taught = self.teachers.token_targets(document, tokens)
         # A plain text may turn out to be one EDU, with nothing to teach a tree head.
         losses = [vectors.new_zeros((), requires_grad=True)]
         if imitates and taught is not None:
@@ -73,20 +76,8 @@ class StructureObjective:
             losses.append(_UNIT_WEIGHT * unit_loss)
         if document.tree is not None and len(edus) > 1 and self.heads:
             pooled = _pool(vectors, self.network.tensor(tokens.ranges(edus)))
-            oracle = Oracle(document.tree)
             alpha = self.stage.alpha_at(progress)
-            # However many heads there are, trees and units keep their shares of the encoder.
-            sharers = len(self.heads) if vectors.requires_grad else 1
-            for head in self.heads:
-                for first, stop in _passages(document, rng):
-                    codes = boundary_codes(
-                        edus[first:stop], document.sentences or (), (b.start for b in blocks)
-                    )
-                    passage = Passage(
-                        oracle, first, pooled[first:stop], self.network.tensor(codes), opinions
-                    )
-                    loss = tree_loss(head, passage, settings.labels, alpha, rng)
-                    losses.append(loss / sharers)
+            losses += self._tree_losses(document, read.blocks, pooled, teacher_scorer, alpha, rng)
         return torch.stack(losses).sum() / len(edus)
 
     def score(self, documents: Sequence[Document]) -> dict[str, float]:
@@ -99,10 +90,32 @@ class StructureObjective:
         ]
         return f1_scores(evaluate(documents, predicted), "segmentation", "span", "full")
 
-    def _read(self, tokens: Tokens) -> tuple[Tensor, Tensor | None]:
+    def _tree_losses(
+        self,
+        document: Document,
+        blocks: Sequence[Block],
+        pooled: Tensor,
+        teacher_scorer: TreeScorer | None,
+        alpha: float,
+        rng: random.Random,
+    ) -> Iterator[Tensor]:
+        """One for each head and each of its passages."""
+        assert document.tree is not None
+        oracle, edus = Oracle(document.tree), document.edus or ()
+        # However many heads there are, trees and units keep their shares of the encoder.
+        sharers = len(self.heads) if pooled.requires_grad else 1
+        for head in self.heads:
+            for first, stop in _passages(document, rng):
+                codes = boundary_codes(
+                    edus[first:stop], document.sentences or (), (b.start for b in blocks)
+                )
+                passage = Passage(
+                    oracle, first, pooled[first:stop], self.network.tensor(codes), teacher_scorer
+                )
+                yield tree_loss(head, passage, self.model.settings.labels, alpha, rng) / sharers
+
+    def _encode(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor | None]:
         """Each token's vector, and its unit logits if units are being learned."""
-        settings = self.model.settings
-        windows = list(plan_windows(tokens, settings.window, settings.special_tokens))
         encoded = self.network.all_vectors([window.ids for window in windows])
         places = (self.network.tensor(window.positions) for window in windows)
         outputs = list(zip(encoded, places, strict=True))
@@ -126,14 +139,14 @@ class StructureObjective:
                     tokens.allowed < Boundary.PARAGRAPH
                 )
         if taught is not None:
-            targets[taught.tokens] = taught.unit_chances.numpy()
+            targets[taught.tokens] = taught.unit_probs.numpy()
         return functional.binary_cross_entropy_with_logits(
             logits, self.network.tensor(targets), self.network.tensor(counted), reduction="sum"
         )
 
 
 def _pool(vectors: Tensor, ranges: Tensor) -> Tensor:
-    """As `Reading.pool`, but with gradients."""
+    """[EDUs, 3, width]: each one's first, last and mean token, as in parsing but with gradients."""
     first, stop = ranges.T
     sums = functional.pad(vectors.cumsum(0), (0, 0, 1, 0))
     means = (sums[stop] - sums[first]) / (stop - first)[:, None]

@@ -1,4 +1,4 @@
-"""Finished models, whose vectors and opinions a new one learns from."""
+"""Finished models, whose vectors and probabilities a new one learns from."""
 
 import math
 from collections.abc import Sequence
@@ -11,25 +11,26 @@ import torch
 from torch import Tensor, nn
 
 from rhetra.document import Document
+from rhetra.errors import InputError
 from rhetra.inference.analysis import Analysis
 from rhetra.inference.arrays import Floats, Ints
-from rhetra.inference.network import TreeScorer
-from rhetra.inference.nodes import merge_chains
-from rhetra.inference.splitting import decode_tree
-from rhetra.inference.tokens import Tokens, tokenize
-from rhetra.inference.units import choose_blocks
-from rhetra.inference.windows import plan_windows
-from rhetra.training.multitask.cache import WindowCache
+from rhetra.inference.encoder_input import text_to_windows
+from rhetra.inference.network import Label, TreeScorer
+from rhetra.inference.tokens import Tokens
+from rhetra.inference.trees import choose_tree
+from rhetra.training.core.cache import EncoderCache
 from rhetra.training.multitask.starting_model import ExportedEncoder
 from rhetra.training.multitask.unit_head import UnitHead
-from rhetra.tree import Row, Tree
+from rhetra.training.recipes.keys import MultitaskRecipe
 
 
 class TokenTargets(NamedTuple):
+    """What a student should give for its tokens: vectors, and the probabilities of unit starts."""
+
     tokens: Ints
     """Those of the student's tokens that start where one of the teacher's does."""
     vectors: Tensor
-    unit_chances: Tensor
+    unit_probs: Tensor
 
 
 class Teacher:
@@ -37,7 +38,7 @@ class Teacher:
 
     def __init__(self, name: str, cache: Path) -> None:
         self._encoder = ExportedEncoder(name)
-        self._cache = WindowCache(cache, self._encoder.fixed_weights())
+        self._cache = EncoderCache(cache, self._encoder.fixed_weights())
         self._exported = self._encoder.model.network
         self._units = UnitHead(self._encoder.width).eval().requires_grad_(False)
         self._encoder.load_heads(self._units, nn.ModuleList(), nn.ModuleList(), ())
@@ -56,27 +57,22 @@ class Teacher:
 
     def token_targets(self, document: Document, student: Tokens) -> TokenTargets:
         """It reads the paragraph breaks even where the student is shown none."""
-        text, settings = document.text, self.model.settings
-        blocks = choose_blocks(text, "auto", [document.edus] if document.edus else [])
-        tokens = tokenize(self.model.tokenizer, text, blocks, settings.special_tokens.unknown)
-        windows = plan_windows(tokens, settings.window, settings.special_tokens)
-        outputs = [(self._vectors(window.ids), window.positions) for window in windows]
+        read = text_to_windows(
+            self.model, document.text, given=[document.edus] if document.edus else []
+        )
+        outputs = [(self._vectors(window.ids), window.positions) for window in read.windows]
         _, in_student, in_teacher = np.intersect1d(
-            student.offsets, tokens.offsets, return_indices=True
+            student.offsets, read.tokens.offsets, return_indices=True
         )
-        return TokenTargets(
-            in_student,
-            torch.cat([vectors[own] for vectors, own in outputs])[in_teacher],
-            torch.cat([self._units(vectors)[own] for vectors, own in outputs])[
-                in_teacher
-            ].sigmoid(),
-        )
+        vectors = torch.cat([of_window[own] for of_window, own in outputs])
+        logits = torch.cat([self._units(of_window)[own] for of_window, own in outputs])
+        return TokenTargets(in_student, vectors[in_teacher], logits[in_teacher].sigmoid())
 
     def _vectors(self, ids: Ints) -> Tensor:
         return self._cache.get(ids, lambda: self._encoder.lower(torch.from_numpy(ids)))
 
 
-class Panel:
+class TeacherEnsemble:
     """Teachers with one vote each. The first cuts a text into EDUs, and is the one imitated."""
 
     def __init__(self, teachers: Sequence[Teacher]) -> None:
@@ -94,25 +90,46 @@ class Panel:
             Analysis(teacher.model, text, sentences=units.sentences, edus=edus)
             for teacher in self._others
         ]
-        scorer = _Votes([each.tree_scorer() for each in (analysis, *others)])
-        splits = merge_chains(decode_tree(scorer, len(edus)), labels)
-        rows = [Row(split.first, split.stop, *labels[split.label]) for split in splits]
-        return replace(units, tree=Tree(text, edus, rows)), scorer
+        scorer = _EnsembleScorer([each.tree_scorer() for each in (analysis, *others)])
+        tree = choose_tree(scorer, text, edus, labels, temperature=1.0).tree
+        return replace(units, tree=tree), scorer
 
     def token_targets(self, document: Document, student: Tokens) -> TokenTargets:
         targets = self._first.token_targets(document, student)
-        sums, votes = targets.unit_chances, torch.ones(len(targets.tokens), 1)
+        sums, votes = targets.unit_probs, torch.ones(len(targets.tokens), 1)
         for teacher in self._others:
             other = teacher.token_targets(document, student)
             _, in_first, in_other = np.intersect1d(
                 targets.tokens, other.tokens, return_indices=True
             )
-            sums[in_first] += other.unit_chances[in_other]
+            sums[in_first] += other.unit_probs[in_other]
             votes[in_first] += 1
-        return targets._replace(unit_chances=sums / votes)
+        return targets._replace(unit_probs=sums / votes)
 
 
-class _Votes:
+def open_teachers(
+    recipe: MultitaskRecipe, labels: Sequence[Label], cache: Path
+) -> TeacherEnsemble | None:
+    """The recipe's teachers, if a stage needs them. `labels` are the student's."""
+    if not any(stage.teacher_labels or stage.imitation for stage in recipe.stages):
+        return None
+    if not recipe.teacher:
+        raise InputError("teacher_labels and imitation need a model; give --set teacher=MODEL.")
+    is_labelling = any(stage.teacher_labels for stage in recipe.stages)
+    teachers = []
+    for key, name in (("teacher", recipe.teacher), ("second_teacher", recipe.second_teacher)):
+        if not name:
+            continue
+        teachers.append(Teacher(name, cache))
+        if is_labelling and labels != teachers[-1].model.settings.labels:
+            raise InputError(
+                f"The teacher {name!r} has other labels than the training data; train "
+                f"`default` on this data first, and give that model with --set {key}=MODEL."
+            )
+    return TeacherEnsemble(teachers)
+
+
+class _EnsembleScorer:
     """One ensemble of all the scorers' members, repeated so that each scorer has as many."""
 
     def __init__(self, scorers: Sequence[TreeScorer]) -> None:

@@ -9,6 +9,7 @@ from torch.nn import functional
 from rhetra.inference.units import BOUNDARY_CODES
 from rhetra.text.boundaries import Boundary
 
+# Set by hand; no search for better values is on record.
 _STATE = 256
 _LENGTH_BUCKETS = (1, 2, 3, 4, 6, 9, 14, 22, 36, 60, 100)
 _LENGTHS = len(_LENGTH_BUCKETS) + 1
@@ -23,7 +24,9 @@ _READS = (
 )  # fmt: skip
 
 
-class Cuts(NamedTuple):
+class CutFeatures(NamedTuple):
+    """What a `CutScorer` looks up for each cut."""
+
     rows: Tensor
     """[10, cuts]: the rows of a table that each cut reads."""
     shapes: Tensor
@@ -36,7 +39,8 @@ def count_boundaries(codes: Tensor) -> Tensor:
     return torch.cat([torch.stack(kinds, dim=1).long().cumsum(0), codes[:, None]], dim=1)
 
 
-def describe_cuts(counts: Tensor, cuts: Tensor) -> Cuts:
+def describe_cuts(counts: Tensor, cuts: Tensor) -> CutFeatures:
+    """From `count_boundaries` and rows of (first, cut, stop)."""
     first, cut, stop = cuts[:, 0], cuts[:, 1], cuts[:, 2]
     at_first, at_cut = counts[first], counts[cut]
     inside = torch.cat([(counts[cut - 1] - at_first)[:, :3], (counts[stop - 1] - at_cut)[:, :3]], 1)
@@ -44,7 +48,7 @@ def describe_cuts(counts: Tensor, cuts: Tensor) -> Cuts:
     lengths = buckets + cuts.new_tensor(range(6)) * _LENGTHS
     kinds = (at_first[:, 3] * BOUNDARY_CODES + at_cut[:, 3]) * BOUNDARY_CODES + counts[stop][:, 3]
     places, roles = (cuts.new_tensor(column) for column in zip(*_READS, strict=True))
-    return Cuts(
+    return CutFeatures(
         rows=(cuts.index_select(1, places) * 6 + roles).T,
         shapes=torch.cat([lengths, kinds[:, None] + 6 * _LENGTHS], dim=1).T,
     )
@@ -74,7 +78,7 @@ class CutScorer(nn.Module):
         rows = torch.cat([self.at_boundary(sides), functional.pad(sums, (0, 0, 1, 0))], dim=1)
         return rows.reshape(-1, self.hidden)
 
-    def forward(self, table: Tensor, cuts: Cuts) -> Tensor:
+    def forward(self, table: Tensor, cuts: CutFeatures) -> Tensor:
         """Logits [cuts, outputs]."""
         rows = torch.split(functional.embedding(cuts.rows, table), 1)
         first, cut, stop, left0, left1, right1, right2, gate0, gate1, gate2 = rows
@@ -88,6 +92,8 @@ class CutScorer(nn.Module):
 
 
 class Tables(NamedTuple):
+    """What a tree head computes once for a document; `priors` ranks its boundaries."""
+
     priors: Tensor
     splits: Tensor
     labels: Tensor

@@ -10,10 +10,10 @@ from torch.nn import functional
 
 from rhetra.inference.network import Label, TreeScorer
 from rhetra.inference.splitting import EduRange
+from rhetra.training.core.oracle import Oracle
 from rhetra.training.multitask.tree_head import TreeHead, count_boundaries, describe_cuts
-from rhetra.training.oracle import Oracle
 
-_PRIOR_WEIGHT = 0.1
+_PRIOR_WEIGHT = 0.1  # set by hand; priors only pick which cuts of a long span are scored
 _NO_CUT = -1e4
 
 
@@ -25,7 +25,7 @@ class Passage(NamedTuple):
     edus: Tensor
     codes: Tensor
     teacher: TreeScorer | None = None
-    """Scores for the whole document. Its chances then take the place of the tree's choices."""
+    """Scores for the whole document. Its probabilities then replace the tree's choices."""
 
 
 def tree_loss(

@@ -8,6 +8,8 @@ _HIDDEN = 192
 
 
 class UnitHead(nn.Module):
+    """A small network over each token and its two neighbours."""
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.dropout = nn.Dropout(0.1)

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import torch
 from torch import Tensor, nn
@@ -12,12 +13,12 @@ from rhetra.document import Document
 from rhetra.inference.arrays import ensemble_softmax
 from rhetra.inference.linking import likeliest_links
 from rhetra.metrics.report import evaluate, f1_scores
-from rhetra.training.documents import has_links
-from rhetra.training.objectives import Group, Lesson
+from rhetra.training.core.objectives import ParameterGroup, Task
+from rhetra.training.data.layers import has_links
+from rhetra.training.data.words import plain_text
 from rhetra.training.papers.marked_encoder import MarkedEncoder
 from rhetra.training.papers.model import Inventory, PaperModel
-from rhetra.training.papers.words import plain_text
-from rhetra.training.recipe import BilinearRecipe, Stage
+from rhetra.training.recipes.keys import BilinearRecipe, Stage
 
 _FARTHEST = 8  # one link in a hundred of EDTC's training set is longer
 
@@ -46,6 +47,8 @@ class BilinearScorer(nn.Module):
 
 
 class BilinearLinker(PaperModel):
+    """Links each sentence to its likeliest later one, or to none."""
+
     summary = (
         "It gives topic links and no tree, runs on torch, and borrows the bundled segmenter for "
         "raw text. Links are scored given the corpus's sentences."
@@ -65,12 +68,18 @@ class BilinearLinker(PaperModel):
     def annotate(self, units: Document) -> Document:
         if len(units.sentences or ()) < 2:
             return replace(units, links=())
-        chances = ensemble_softmax(self(units).cpu().numpy()[None])
-        return replace(units, links=likeliest_links(chances))
+        probs = ensemble_softmax(self(units).cpu().numpy()[None])
+        return replace(units, links=likeliest_links(probs))
 
-    def lesson(self, stage: Stage) -> Lesson:
-        groups = [Group(self.encoder, stage.encoder_rate), Group(self.scorer, stage.head_rate)]
-        return Lesson(self, groups)
+    def prepare_training(self, cache: Path) -> None:
+        self.encoder.prepare_training(cache)
+
+    def task(self, stage: Stage) -> Task:
+        groups = [
+            ParameterGroup(self.encoder, stage.encoder_rate),
+            ParameterGroup(self.scorer, stage.head_rate),
+        ]
+        return Task(self, groups)
 
     def examples(self, documents: Sequence[Document]) -> list[Document]:
         return list(filter(has_links, documents))

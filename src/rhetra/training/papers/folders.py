@@ -18,13 +18,13 @@ from rhetra.inference.model_folder import (
     verify,
     write_manifest,
 )
-from rhetra.training.devices import choose_device
+from rhetra.training.core.devices import choose_device
 from rhetra.training.papers.bilinear import BilinearLinker
 from rhetra.training.papers.koto import KotoParser
 from rhetra.training.papers.model import Inventory, PaperModel
 from rhetra.training.papers.syntax import SyntaxParser
-from rhetra.training.recipe import BilinearRecipe, KotoRecipe, Recipe, SyntaxRecipe
-from rhetra.training.recipe_files import recipe_from
+from rhetra.training.recipes.files import recipe_from
+from rhetra.training.recipes.keys import BilinearRecipe, KotoRecipe, Recipe, SyntaxRecipe
 
 INVENTORY, WEIGHTS = "inventory.json", "weights.safetensors"
 
@@ -49,6 +49,7 @@ def build_model(recipe: Recipe, inventory: Inventory, train: Sequence[Any] = ())
 
 
 def open_paper_model(folder: Path, device: str = "cpu", threads: int | None = None) -> PaperModel:
+    """Load and verify an exported model."""
     manifest = read_manifest(folder)
     verify(folder, manifest)
     with reading(folder / INVENTORY):
@@ -62,6 +63,7 @@ def open_paper_model(folder: Path, device: str = "cpu", threads: int | None = No
 
 
 def open_syntax_model(folder: Path) -> SyntaxParser:
+    """As `open_paper_model`, but refuses a model of any other recipe."""
     if (architecture := read_manifest(folder).architecture) != "syntax":
         raise ModelError(f"{folder} is a {architecture} model; give one of the `syntax` recipe.")
     model = open_paper_model(folder)
@@ -70,6 +72,7 @@ def open_syntax_model(folder: Path) -> SyntaxParser:
 
 
 def save_paper_model(model: PaperModel, recipe: Recipe, folder: Path) -> None:
+    """Write its inventory, its weights and a first manifest."""
     (folder / INVENTORY).write_text(json.dumps(model.inventory), encoding="utf-8")
     weights = {name: weight.cpu().contiguous() for name, weight in model.state_dict().items()}
     (folder / WEIGHTS).write_bytes(safetensors.torch.save(weights))

@@ -4,8 +4,8 @@ import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -13,29 +13,29 @@ from torch.nn import functional
 from rhetra.document import Document
 from rhetra.inference.arrays import Floats
 from rhetra.inference.network import Label, Settings
-from rhetra.inference.nodes import confidence_features, merge_chains, tree_rows
-from rhetra.inference.splitting import decode_tree
+from rhetra.inference.trees import choose_tree
 from rhetra.metrics.report import TREE_SCORES, evaluate, f1_scores
-from rhetra.training.confidence import fit_confidence
-from rhetra.training.documents import has_tree, labels_of
-from rhetra.training.objectives import Group, Lesson
-from rhetra.training.oracle import Oracle
+from rhetra.training.core.confidence import fit_confidence
+from rhetra.training.core.objectives import ParameterGroup, Task
+from rhetra.training.core.oracle import Oracle
+from rhetra.training.data.layers import has_tree, labels_of
 from rhetra.training.papers.koto_encoders import (
-    Edus,
+    EduInputs,
     LstmEncoder,
     TransformerEncoder,
     describe_edus,
 )
 from rhetra.training.papers.koto_loss import split_loss
-from rhetra.training.papers.koto_segmenter import Segmenter, SpanScorer, SpanTransformer
+from rhetra.training.papers.koto_segmenter import SpanScorer, SpanSegmenter, SpanTransformer
 from rhetra.training.papers.model import Inventory, PaperModel
 from rhetra.training.papers.sequences import STATE_DEVIATION, BiLstm
 from rhetra.training.papers.syntax import SyntaxParser
-from rhetra.training.recipe import KotoLstmRecipe, KotoRecipe, KotoTransformerRecipe, Stage
-from rhetra.tree import Tree
+from rhetra.training.recipes.keys import KotoLstmRecipe, KotoRecipe, KotoTransformerRecipe, Stage
 
 
 class KotoParser(PaperModel):
+    """Encodes the EDUs once, then splits each span by running the segmenter over it."""
+
     def __init__(
         self,
         recipe: KotoRecipe,
@@ -58,48 +58,62 @@ class KotoParser(PaperModel):
             assert isinstance(recipe, KotoTransformerRecipe)
             self.encoder = TransformerEncoder(recipe, inventory, syntax)
             layer = SpanTransformer(self.encoder.width, recipe)
-        self.segmenter = Segmenter(layer, len(self.labels), recipe.dropout)
+        self.segmenter = SpanSegmenter(layer, len(self.labels), recipe.dropout)
         self.summary = (
             f"It is Koto et al.'s parser, {'with' if syntax else 'without'} a syntax model. It "
             "gives trees and no links, runs on torch, and borrows the bundled segmenter for raw "
             "text. Trees are scored with gold EDUs, by original Parseval."
         )
 
-    def describe(self, document: Document) -> Edus:
+    def describe(self, document: Document) -> EduInputs:
         return describe_edus(document, self.recipe, self.syntax)
 
     def annotate(self, units: Document) -> Document:
         return self.parse(units, self.describe(units))[0] if units.edus else units
 
     @torch.no_grad()
-    def parse(self, units: Document, edus: Edus) -> tuple[Document, Floats]:
+    def parse(self, units: Document, edus: EduInputs) -> tuple[Document, Floats]:
         """Greedily, as in the paper; with the features of its nodes' confidences."""
-        count = len(edus.texts)
-        scorer = SpanScorer(self.segmenter, self.encoder(edus))
-        splits = merge_chains(decode_tree(scorer, count, least_mass=math.inf), self.labels)
-        features = confidence_features(splits, np.ones(count + 1, dtype=np.float32))
-        rows = tree_rows(splits, features, self.labels, self.inventory["confidence"])
-        tree = Tree(units.text, units.edus or (), rows)
-        return replace(units, tree=tree, signals=None, secondary_edges=None), features
+        chosen = choose_tree(
+            SpanScorer(self.segmenter, self.encoder(edus)),
+            units.text,
+            units.edus or (),
+            self.labels,
+            temperature=1.0,
+            least_mass=math.inf,
+            confidence_weights=self.inventory["confidence"],
+        )
+        parsed = replace(units, tree=chosen.tree, signals=None, secondary_edges=None)
+        return parsed, chosen.confidence_features
 
     def calibrate(self, dev: Sequence[Document]) -> None:
         parses = ((gold, *self.parse(gold, self.describe(gold))) for gold in filter(has_tree, dev))
         self.inventory["confidence"] = fit_confidence(parses)
 
-    def lesson(self, stage: Stage) -> Lesson:
+    def prepare_training(self, cache: Path) -> None:
+        if isinstance(self.encoder, TransformerEncoder):
+            assert isinstance(self.recipe, KotoTransformerRecipe)
+            self.encoder.marked.prepare_training(cache)
+            self.segmenter.bfloat16 = self.recipe.bfloat16
+
+    def task(self, stage: Stage) -> Task:
         parts = [*self.encoder.children(), self.segmenter]
         pretrained = getattr(self.encoder, "marked", None)
-        groups = [Group(nn.ModuleList(p for p in parts if p is not pretrained), stage.head_rate)]
+        groups = [
+            ParameterGroup(nn.ModuleList(p for p in parts if p is not pretrained), stage.head_rate)
+        ]
         if pretrained is not None:
-            groups.append(Group(pretrained, stage.encoder_rate))
-        return Lesson(KotoObjective(self, stage), groups)
+            groups.append(ParameterGroup(pretrained, stage.encoder_rate))
+        return Task(KotoObjective(self, stage), groups)
 
 
 @dataclass(frozen=True)
 class KotoObjective:
+    """Koto et al.'s loss under their dynamic oracle. It keeps each document's inputs."""
+
     model: KotoParser
     stage: Stage
-    _described: dict[Document, Edus] = field(default_factory=dict)
+    _described: dict[Document, EduInputs] = field(default_factory=dict)
 
     def examples(self, documents: Sequence[Document]) -> list[Document]:
         return list(filter(has_tree, documents))
@@ -127,7 +141,7 @@ class KotoObjective:
         predicted = [self.model.parse(gold, self._edus(gold))[0] for gold in documents]
         return f1_scores(evaluate(documents, predicted), *TREE_SCORES)
 
-    def _edus(self, document: Document) -> Edus:
+    def _edus(self, document: Document) -> EduInputs:
         if document not in self._described:
             self._described[document] = self.model.describe(document)
         return self._described[document]

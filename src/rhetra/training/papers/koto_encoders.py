@@ -1,5 +1,6 @@
 """How Koto et al.'s two models encode a document's EDUs (sections 3.1 and 3.2)."""
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -8,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from rhetra.document import Document
+from rhetra.training.data.words import first_words, split_words
 from rhetra.training.papers.marked_encoder import MarkedEncoder
 from rhetra.training.papers.model import Inventory
 from rhetra.training.papers.sequences import (
@@ -19,17 +21,11 @@ from rhetra.training.papers.sequences import (
     ranges_of,
 )
 from rhetra.training.papers.syntax import SyntaxParser
-from rhetra.training.papers.words import (
-    Vocabulary,
-    WordEmbedding,
-    build_vocabulary,
-    first_words,
-    split_words,
-)
-from rhetra.training.recipe import KotoLstmRecipe, KotoRecipe, KotoTransformerRecipe
+from rhetra.training.papers.word_vectors import Vocabulary, WordEmbedding, build_vocabulary
+from rhetra.training.recipes.keys import KotoLstmRecipe, KotoRecipe, KotoTransformerRecipe
 
 
-class Edus(NamedTuple):
+class EduInputs(NamedTuple):
     """All that the encoders are told of a document. Nothing here depends on its tree."""
 
     texts: list[str]
@@ -42,12 +38,13 @@ class Edus(NamedTuple):
 
 
 @torch.no_grad()
-def describe_edus(document: Document, recipe: KotoRecipe, syntax: SyntaxParser | None) -> Edus:
+def describe_edus(document: Document, recipe: KotoRecipe, syntax: SyntaxParser | None) -> EduInputs:
+    """Each EDU's first words, its type, and with a syntax model its tags and syntax vectors."""
     edus = document.edus or ()
     whole = [split_words(edu.text) for edu in edus]
     cut = [words[: recipe.edu_words] for words in whole]
-    ends = {paragraph.end for paragraph in document.paragraphs or ()} if recipe.paragraphs else ()
-    described = Edus(
+    ends = {paragraph.end for paragraph in document.paragraphs or () if recipe.paragraphs}
+    described = EduInputs(
         texts=[first_words(edu.text, recipe.edu_words) for edu in edus],
         words=[word for words in cut for word in words],
         ranges=ranges_of(map(len, cut)),
@@ -83,7 +80,7 @@ class EduFeatures(nn.Module):
             self.syntax = BiLstm(syntax.width, recipe.lstm_width)
             self.width += self.syntax.width
 
-    def forward(self, edus: Edus, own: Tensor) -> Tensor:
+    def forward(self, edus: EduInputs, own: Tensor) -> Tensor:
         parts = [own, self.types(torch.tensor(edus.ends_paragraph, device=own.device))]
         if edus.syntax is not None:
             states = over_ranges(self.syntax, self.dropout(edus.syntax.float()), edus.ranges)
@@ -93,6 +90,8 @@ class EduFeatures(nn.Module):
 
 
 class LstmEncoder(nn.Module):
+    """Section 3.1: a BiLSTM over each EDU's words and tags, then one over the EDUs."""
+
     def __init__(
         self,
         recipe: KotoLstmRecipe,
@@ -118,7 +117,7 @@ class LstmEncoder(nn.Module):
         self.over_edus = BiLstm(width, recipe.lstm_width).expect(STATE_DEVIATION)
         self.width = self.over_edus.width
 
-    def forward(self, edus: Edus) -> Tensor:
+    def forward(self, edus: EduInputs) -> Tensor:
         """The paper's h: [EDUs, width]."""
         inputs = self.words(edus.words)
         if edus.tags is not None:
@@ -131,6 +130,8 @@ class LstmEncoder(nn.Module):
 
 
 class TransformerEncoder(nn.Module):
+    """Section 3.2: BERT's vector for each EDU, joined to its features."""
+
     def __init__(
         self, recipe: KotoTransformerRecipe, inventory: Inventory, syntax: SyntaxParser | None
     ) -> None:
@@ -139,14 +140,18 @@ class TransformerEncoder(nn.Module):
         self._standardise = recipe.standardise
         self.features = EduFeatures(recipe, syntax)
         # The paper's 768 + 100 cannot be shared among its 8 heads, so they are projected.
-        self.width = self.marked.width + -self.marked.width % recipe.segmenter_heads
+        head_width = math.ceil(
+            (recipe.projection_width or self.marked.width) / recipe.segmenter_heads
+        )
+        self.width = head_width * recipe.segmenter_heads
         self.project = nn.Linear(self.marked.width + self.features.width, self.width)
         nn.init.kaiming_normal_(self.project.weight)  # or the positions would drown the EDUs
 
-    def forward(self, edus: Edus) -> Tensor:
+    def forward(self, edus: EduInputs) -> Tensor:
         own = self.marked(edus.texts)
         if self._standardise:
-            # Until BERT is tuned, a document's [CLS] vectors are nearly all the same.
+            # Until BERT is tuned, a document's [CLS] vectors are nearly all the same, and
+            # dropout's noise on what they share would drown their differences.
             own = own - own.mean(0)
             own = own / (own.square().mean() + 1e-4).sqrt()
         vectors: Tensor = self.project(self.features(edus, own))

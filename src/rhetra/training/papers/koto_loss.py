@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from rhetra.training.papers.koto_segmenter import Cut
-from rhetra.training.recipe import KotoRecipe
+from rhetra.training.recipes.keys import KotoRecipe
 
 
 def split_loss(logits: Tensor, cuts: Sequence[Cut], recipe: KotoRecipe) -> Tensor:

@@ -15,9 +15,10 @@ from rhetra.training.papers.sequences import (
     over_ranges,
     ranges_of,
 )
-from rhetra.training.recipe import KotoTransformerRecipe
+from rhetra.training.recipes.keys import KotoTransformerRecipe
 
 Cut = tuple[int, int, int]
+"""A span's first EDU, the first of its right half, and the one past its end."""
 
 # Few EDUs end a split. From even odds, the first steps would saturate every layer to say so.
 _SPLIT_LOG_ODDS = -2.5
@@ -48,10 +49,14 @@ class SpanTransformer(nn.Module):
         return normalised
 
 
-class Segmenter(nn.Module):
+class SpanSegmenter(nn.Module):
+    """The paper's segmenter, which splits a span of EDUs; it does not find EDUs."""
+
     def __init__(self, layer: BiLstm | SpanTransformer, labels: int, dropout: float) -> None:
         super().__init__()
         self.layer, width = layer, layer.width
+        self.bfloat16 = False
+        """Whether `layer` trains in bfloat16. The heads above it never do."""
         of_state, of_halves = nn.Linear(width, width), nn.Linear(2 * width, width)
         odds = nn.Linear(width, 1)
         nn.init.constant_(odds.bias, _SPLIT_LOG_ODDS)
@@ -65,7 +70,10 @@ class Segmenter(nn.Module):
 
     def forward(self, edus: Tensor, spans: Sequence[Range]) -> Tensor:
         """The paper's h′ of each span, end to end."""
-        return over_ranges(self.layer, edus, spans)
+        with torch.autocast(
+            edus.device.type, torch.bfloat16, enabled=self.bfloat16 and self.training
+        ):
+            return over_ranges(self.layer, edus, spans)
 
     def split_logits(self, states: Tensor) -> Tensor:
         """That the span is split after each EDU."""
@@ -84,7 +92,7 @@ class SpanScorer:
 
     priors = None
 
-    def __init__(self, segmenter: Segmenter, edus: Tensor) -> None:
+    def __init__(self, segmenter: SpanSegmenter, edus: Tensor) -> None:
         self._segmenter, self._edus = segmenter, edus
 
     @torch.no_grad()

@@ -6,24 +6,23 @@ from pathlib import Path
 from torch import Tensor
 
 from rhetra._helpers.files import write_whole
-from rhetra.training.learner import Exported
-from rhetra.training.objectives import Data, Lesson
+from rhetra.training.core.objectives import Task, TrainingData
 from rhetra.training.papers.folders import (
     INVENTORY,
     build_model,
-    open_paper_model,
-    save_paper_model,
 )
-from rhetra.training.recipe import Recipe, Stage
+from rhetra.training.recipes.keys import Recipe, Stage
 
 
 class PaperLearner:
+    """The `Learner` of the papers' recipes and of `syntax`."""
+
     def __init__(
-        self, recipe: Recipe, data: Data, folder: Path, device: str, is_finished: bool
+        self, recipe: Recipe, data: TrainingData, folder: Path, device: str, is_finished: bool
     ) -> None:
         """A finished run needs neither its encoder, nor its vectors, nor its syntax model."""
-        self._recipe, self._data, self._inventory_file = recipe, data, folder / INVENTORY
-        self.stages = recipe.stages
+        self.recipe, self.data, self._inventory_file = recipe, data, folder / INVENTORY
+        self.stages, self.cache = recipe.stages, folder / "cache"
         if is_finished:
             self.model = build_model(recipe, json.loads(self._inventory_file.read_bytes()))
         else:
@@ -33,18 +32,12 @@ class PaperLearner:
     def begin(self) -> None:
         write_whole(self._inventory_file, json.dumps(self.model.inventory).encode())
 
-    def lesson(self, stage: Stage) -> Lesson:
-        return self.model.lesson(stage)
+    def task(self, stage: Stage) -> Task:
+        self.model.prepare_training(self.cache)
+        return self.model.task(stage)
 
     def weights(self, stage: Stage) -> dict[str, Tensor]:
         return self.model.state_dict()
 
     def restore(self, stage: Stage, weights: dict[str, Tensor]) -> None:
         self.model.load_state_dict(weights)
-
-    def export(self, folder: Path) -> Exported:
-        self.model.eval().calibrate(self._data.dev)
-        save_paper_model(self.model, self._recipe, folder)
-        objective = open_paper_model(folder).lesson(self.stages[-1]).objective
-        scores = objective.score(objective.examples(self._data.dev))
-        return Exported({"language": self._recipe.language}, scores, scores, self.model.summary)

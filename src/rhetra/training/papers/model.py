@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch import nn
 
 from rhetra.document import Document
-from rhetra.training.objectives import Lesson
-from rhetra.training.recipe import Recipe, Stage
+from rhetra.training.core.objectives import Task
+from rhetra.training.recipes.keys import Recipe, Stage
 
 Inventory = dict[str, Any]
 """As JSON, all that fixes a model's shape besides its recipe: labels, vocabularies and the like."""
@@ -29,11 +30,14 @@ class PaperModel(nn.Module, ABC):
         return next(self.parameters()).device
 
     @abstractmethod
-    def lesson(self, stage: Stage) -> Lesson: ...
+    def task(self, stage: Stage) -> Task: ...
 
     @abstractmethod
     def annotate(self, units: Document) -> Document:
         """The document with the layer that this model gives."""
+
+    def prepare_training(self, cache: Path) -> None:
+        """Take the savings that are for training alone: the cache of frozen layers, bfloat16."""
 
     def calibrate(self, dev: Sequence[Any]) -> None:
         """Fit to dev whatever training leaves open, and keep it in the inventory."""

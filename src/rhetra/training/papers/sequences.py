@@ -11,7 +11,7 @@ Range = tuple[int, int]
 
 STATE_DEVIATION = 0.2
 """About that of an LSTM's outputs."""
-_MOST_CELLS = 4096
+_MOST_CELLS = 4096  # of one padded batch, which bounds its memory
 
 
 def ranges_of(lengths: Iterable[int]) -> list[Range]:
@@ -30,7 +30,7 @@ def over_ranges(
     firsts, stops = torch.tensor(ranges, device=rows.device).T
     lengths = stops - firsts
     offsets = lengths.cumsum(0) - lengths
-    sizes = (1.5 * lengths.log2()).long()
+    sizes = (1.5 * lengths.log2()).long()  # lengths of one size differ by 60% at most
     outputs, places = [], []
     for size in sizes.unique():
         alike = (sizes == size).nonzero()[:, 0]

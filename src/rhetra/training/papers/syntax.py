@@ -14,18 +14,18 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from rhetra.document import Document
-from rhetra.training.objectives import Group, Lesson
+from rhetra.training.core.objectives import ParameterGroup, Task
 from rhetra.training.papers.model import Inventory, PaperModel
 from rhetra.training.papers.sequences import BiLstm, over_ranges, ranges_of
-from rhetra.training.papers.tagged import Sentence
-from rhetra.training.papers.words import Vocabulary, WordEmbedding, build_vocabulary
-from rhetra.training.recipe import Stage, SyntaxRecipe
+from rhetra.training.papers.tagged import TaggedSentence
+from rhetra.training.papers.word_vectors import Vocabulary, WordEmbedding, build_vocabulary
+from rhetra.training.recipes.keys import Stage, SyntaxRecipe
 
 _WORDS_A_BATCH = 400
 _LETTERS, _LETTER_WIDTH = 12, 24
 
 
-class Syntax(NamedTuple):
+class SyntaxOutput(NamedTuple):
     """With a row for each word."""
 
     tag_logits: Tensor
@@ -33,6 +33,8 @@ class Syntax(NamedTuple):
 
 
 class SyntaxParser(PaperModel):
+    """Reads words and their spelling; tags from one BiLSTM, and attaches from a second."""
+
     summary = (
         "It gives tags and syntax vectors to the recipes of Koto et al., through `rhetra train "
         "--syntax FOLDER`; loaded by itself, it finds only units. It is scored on the corpus's own "
@@ -40,7 +42,7 @@ class SyntaxParser(PaperModel):
     )
 
     def __init__(
-        self, recipe: SyntaxRecipe, inventory: Inventory, train: Sequence[Sentence] = ()
+        self, recipe: SyntaxRecipe, inventory: Inventory, train: Sequence[TaggedSentence] = ()
     ) -> None:
         super().__init__(recipe, inventory)
         vocabulary = _fill(inventory, recipe, train) if train else Vocabulary(*inventory["words"])
@@ -63,36 +65,36 @@ class SyntaxParser(PaperModel):
         for biaffine in (self.arcs, self.labels):
             nn.init.zeros_(biaffine.weight)
 
-    def forward(self, sentences: Sequence[Sequence[str]]) -> Syntax:
+    def forward(self, sentences: Sequence[Sequence[str]]) -> SyntaxOutput:
         words = [word for sentence in sentences for word in sentence]
         ranges = ranges_of(map(len, sentences))
         inputs = self.dropout(torch.cat([self.words(words), self._spell(words)], dim=1))
         lower = self.dropout(over_ranges(self.lower, inputs, ranges))
         upper = self.dropout(over_ranges(self.upper, lower, ranges))
-        return Syntax(self.tagger(lower), functional.leaky_relu(self.roles(upper), 0.1))
+        return SyntaxOutput(self.tagger(lower), functional.leaky_relu(self.roles(upper), 0.1))
 
     def annotate(self, units: Document) -> Document:
         return units
 
-    def lesson(self, stage: Stage) -> Lesson:
-        return Lesson(self, [Group(self, stage.head_rate)])
+    def task(self, stage: Stage) -> Task:
+        return Task(self, [ParameterGroup(self, stage.head_rate)])
 
-    def examples(self, sentences: Sequence[Sentence]) -> list[list[Sentence]]:
+    def examples(self, sentences: Sequence[TaggedSentence]) -> list[list[TaggedSentence]]:
         """Batches of sentences of like length."""
-        batches: list[list[Sentence]] = []
+        batches: list[list[TaggedSentence]] = []
         for sentence in sorted(sentences, key=lambda sentence: len(sentence.words)):
             if not batches or len(batches[-1]) * len(sentence.words) > _WORDS_A_BATCH:
                 batches.append([])
             batches[-1].append(sentence)
         return batches
 
-    def loss(self, batch: Sequence[Sentence], progress: float, rng: random.Random) -> Tensor:
+    def loss(self, batch: Sequence[TaggedSentence], progress: float, rng: random.Random) -> Tensor:
         gold = self._gold(batch)
         logits = self._logits(batch, gold[1])
         return torch.stack(list(map(functional.cross_entropy, logits, gold))).sum()
 
     @torch.no_grad()
-    def score(self, batches: Sequence[Sequence[Sentence]]) -> dict[str, float]:
+    def score(self, batches: Sequence[Sequence[TaggedSentence]]) -> dict[str, float]:
         """Each word takes its likeliest head: only vectors are passed on, so no tree is made."""
         right = []
         for batch in batches:
@@ -111,7 +113,7 @@ class SyntaxParser(PaperModel):
         vectors: Tensor = self.spelling(trigrams).amax(1)
         return vectors
 
-    def _logits(self, batch: Sequence[Sentence], heads: Tensor | None = None) -> list[Tensor]:
+    def _logits(self, batch: Sequence[TaggedSentence], heads: Tensor | None = None) -> list[Tensor]:
         """For each word's tag, head and relation; the last under `heads`, or else its own."""
         syntax = self([sentence.words for sentence in batch])
         pieces = self.dropout(syntax.vectors).split([len(sentence.words) for sentence in batch])
@@ -126,7 +128,7 @@ class SyntaxParser(PaperModel):
         labels = forms @ functional.pad(chosen / chosen.size(1) ** 0.5, (0, 1), value=1)[:, :, None]
         return [syntax.tag_logits, arcs, labels[:, :, 0]]
 
-    def _gold(self, batch: Sequence[Sentence]) -> list[Tensor]:
+    def _gold(self, batch: Sequence[TaggedSentence]) -> list[Tensor]:
         """A tag or relation that training never saw is -1, which no prediction matches."""
         tags, relations = ({n: i for i, n in enumerate(ns)} for ns in (self.tags, self._relations))
         columns = (
@@ -137,7 +139,9 @@ class SyntaxParser(PaperModel):
         return [torch.tensor(column, device=self.device) for column in columns]
 
 
-def _fill(inventory: Inventory, recipe: SyntaxRecipe, train: Sequence[Sentence]) -> Vocabulary:
+def _fill(
+    inventory: Inventory, recipe: SyntaxRecipe, train: Sequence[TaggedSentence]
+) -> Vocabulary:
     vocabulary = build_vocabulary(recipe, (word for sentence in train for word in sentence.words))
     letters = Counter(letter for sentence in train for letter in sentence.text)
     inventory["words"] = [vocabulary.words, vocabulary.width]

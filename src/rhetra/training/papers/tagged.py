@@ -1,22 +1,24 @@
 """CoNLL-U's tags and dependencies, as training data for the syntax recipe."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rhetra.errors import InputError
+from rhetra.formats.conllu import read_sentences
 from rhetra.formats.corpora.gum import is_gum
 from rhetra.formats.source import Source
 from rhetra.inputs.corpora import find_entries, splits_of
-from rhetra.text.encoding import decode, read_bytes
+from rhetra.text.encoding import read_text
 from rhetra.text.positions import is_masked
-from rhetra.training.objectives import Data
-from rhetra.training.papers.words import plain_text
-from rhetra.training.recipe import Recipe
+from rhetra.training.core.objectives import TrainingData
+from rhetra.training.data.words import plain_text
+from rhetra.training.recipes.keys import Recipe
 
 
-class Sentence(NamedTuple):
+class TaggedSentence(NamedTuple):
+    """A sentence's words, with the tag, head and relation of each."""
+
     words: tuple[str, ...]
     tags: tuple[str, ...]
     heads: tuple[int, ...]
@@ -28,14 +30,14 @@ class Sentence(NamedTuple):
         return " ".join(self.words)
 
 
-def gather(path: Path, split: str | None) -> list[Sentence]:
+def gather(path: Path, split: str | None, encoding: str | None = None) -> list[TaggedSentence]:
     """From CoNLL-U files, or from a GUM clone without its masked documents."""
     format = None if is_gum(path) else "conllu"
     has_splits = path.is_dir() and splits_of(find_entries(path, None, format))
     sentences = []
     for entry in find_entries(path, split if has_splits else None, format):
         file = entry.path if format else path / "dep" / f"{entry.path.stem}.conllu"
-        found = list(_read(Source(decode(read_bytes(file), str(file)), str(file))))
+        found = list(_read(Source(read_text(file, encoding), str(file))))
         if not is_masked(" ".join(sentence.text for sentence in found)):
             sentences += found
         elif format:
@@ -48,7 +50,8 @@ def gather(path: Path, split: str | None) -> list[Sentence]:
     return sentences
 
 
-def prepare(recipe: Recipe, data: Data) -> Data:
+def prepare(recipe: Recipe, data: TrainingData) -> TrainingData:
+    """Refuse a dev set of which more than one sentence in twenty is also in train."""
     # Short sentences recur by chance.
     seen = {sentence.words for sentence in data.train}
     long = [sentence for sentence in data.dev if len(sentence.words) > 4]
@@ -61,31 +64,34 @@ def prepare(recipe: Recipe, data: Data) -> Data:
     return data
 
 
-def describe(sentences: Sequence[Sentence]) -> dict[str, int]:
+def describe(sentences: Sequence[TaggedSentence]) -> dict[str, int]:
+    """The counts that go into a model's card."""
     return {"sentences": len(sentences), "words": sum(len(s.words) for s in sentences)}
 
 
-def to_json(sentence: Sentence) -> Any:
+def to_json(sentence: TaggedSentence) -> Any:
+    """As a run stores it: its four columns."""
     return sentence
 
 
-def from_json(columns: Any) -> Sentence:
-    return Sentence(*map(tuple, columns))
+def from_json(columns: Any) -> TaggedSentence:
+    """The inverse of `to_json`."""
+    return TaggedSentence(*map(tuple, columns))
 
 
-def _read(source: Source) -> Iterator[Sentence]:
-    for is_sentence, lines in groupby(source.lines(), key=lambda line: bool(line[1].strip())):
-        rows = [(n, line.split("\t")) for n, line in lines if is_sentence and line[0] != "#"]
-        # Multi-word tokens (1-2) and empty nodes (1.1) have no head.
-        rows = [(n, row) for n, row in rows if not (len(row) > 7 and {"-", "."} & set(row[0]))]
-        for place, (number, row) in enumerate(rows, start=1):
-            has_head = len(row) > 7 and row[6].isdecimal() and int(row[6][:9]) <= len(rows)
-            if not has_head or row[0].strip() != str(place) or not row[1].strip():
+def _read(source: Source) -> Iterator[TaggedSentence]:
+    for words in read_sentences(source):
+        for place, word in enumerate(words, start=1):
+            has_head = word.head.isdecimal() and int(word.head[:9]) <= len(words)
+            if not has_head or word.id != str(place):
                 raise source.error(
-                    f"line {number}",
+                    f"line {word.line}",
                     f"expected word {place} of a sentence, with its tag in column 4 and its head "
                     "in column 7; the syntax recipe needs CoNLL-U with dependencies.",
                 )
-        if rows:
-            _, words, _, tags, _, _, heads, relations = zip(*(r[:8] for _, r in rows), strict=True)
-            yield Sentence(tuple(map(plain_text, words)), tags, tuple(map(int, heads)), relations)
+        yield TaggedSentence(
+            words=tuple(plain_text(word.form) for word in words),
+            tags=tuple(word.upos for word in words),
+            heads=tuple(int(word.head) for word in words),
+            relations=tuple(word.deprel for word in words),
+        )

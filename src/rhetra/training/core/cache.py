@@ -1,4 +1,4 @@
-"""Encoder outputs on disk, so that layers that do not change read each window once."""
+"""Encoder outputs on disk, so that layers that do not change read each text once."""
 
 import hashlib
 import io
@@ -13,8 +13,8 @@ from rhetra._helpers.files import write_whole
 from rhetra.inference.arrays import Ints
 
 
-class WindowCache:
-    """Keyed by the weights that made an output and by the window's tokens, so never stale."""
+class EncoderCache:
+    """Keyed by the weights that made an output and by the tokens read, so never stale."""
 
     def __init__(self, folder: Path, weights: Iterable[Tensor]) -> None:
         digest = hashlib.sha256()
@@ -23,6 +23,7 @@ class WindowCache:
         self._folder = folder / digest.hexdigest()[:16]
 
     def get(self, ids: Ints, compute: Callable[[], Tensor]) -> Tensor:
+        """The output for these tokens, on the CPU. It is stored in half precision."""
         path = self._folder / f"{hashlib.sha256(ids.tobytes()).hexdigest()[:24]}.npy"
         if not path.exists():
             buffer = io.BytesIO()

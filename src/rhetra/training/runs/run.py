@@ -9,13 +9,13 @@ import safetensors.torch
 import torch
 
 from rhetra._helpers.files import write_whole
-from rhetra.training.curve import draw_curve
-from rhetra.training.learner import Learner
-from rhetra.training.loop import Epoch, Step, kept_epoch, train_stage
-from rhetra.training.multitask.learner import SharedLearner
-from rhetra.training.objectives import Data
+from rhetra.training.core.learner import Learner
+from rhetra.training.core.loop import Epoch, Step, kept_epoch, train_stage
+from rhetra.training.core.objectives import TrainingData
+from rhetra.training.multitask.learner import MultitaskLearner
 from rhetra.training.papers.learner import PaperLearner
-from rhetra.training.recipe import Recipe, SharedRecipe, Stage
+from rhetra.training.recipes.keys import MultitaskRecipe, Recipe, Stage
+from rhetra.training.runs.curve import draw_curve
 
 CURVE = "curve.png"
 _SECONDS_A_DRAWING = 10  # on a small treebank, an epoch is quicker than a drawing
@@ -24,14 +24,17 @@ _SECONDS_A_DRAWING = 10  # on a small treebank, an epoch is quicker than a drawi
 class Run:
     """Opening a run builds its model, with the weights of the stages that are finished."""
 
-    def __init__(self, folder: Path, recipe: Recipe, data: Data, device: str = "cpu") -> None:
+    def __init__(
+        self, folder: Path, recipe: Recipe, data: TrainingData, device: str = "cpu"
+    ) -> None:
         self.folder, self.recipe, self.data = folder, recipe, data
         torch.manual_seed(recipe.seed)
-        self.learner: Learner = (
-            SharedLearner(recipe, data, folder, device)
-            if isinstance(recipe, SharedRecipe)
-            else PaperLearner(recipe, data, folder, device, all(map(self._is_done, recipe.stages)))
-        )
+        self.learner: Learner
+        if isinstance(recipe, MultitaskRecipe):
+            self.learner = MultitaskLearner(recipe, data, folder, device)
+        else:
+            is_finished = all(map(self._is_done, recipe.stages))
+            self.learner = PaperLearner(recipe, data, folder, device, is_finished)
         finished = [stage for stage in self.learner.stages if self._is_done(stage)]
         if not finished:
             self.learner.begin()
@@ -54,9 +57,9 @@ class Run:
             report(step)
 
         checkpoint = self._file(stage, "checkpoint")
-        lesson, seed = self.learner.lesson(stage), self.recipe.seed
+        task, seed = self.learner.task(stage), self.recipe.seed
         history = train_stage(
-            stage, lesson, self.data, seed=seed, checkpoint=checkpoint, report=record
+            stage, task, self.data, seed=seed, checkpoint=checkpoint, report=record
         )
         self._save_history(stage, history)
         weights = {name: w.cpu().contiguous() for name, w in self.learner.weights(stage).items()}

@@ -6,6 +6,8 @@ from typing import Literal
 
 @dataclass(frozen=True, kw_only=True)
 class Stage:
+    """One pass through the training loop: what is trained, for how long, and how fast."""
+
     name: str
     epochs: int
     parts: list[str] = field(default_factory=list)
@@ -33,6 +35,8 @@ class Stage:
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
+    """The keys that every architecture has."""
+
     architecture: str
     stages: list[Stage]
     language: str = "auto"
@@ -43,7 +47,9 @@ class Recipe:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SharedRecipe(Recipe):
+class MultitaskRecipe(Recipe):
+    """One encoder under heads for units, trees and links, as the bundled models have it."""
+
     encoder: str
     layers: int
     frozen_layers: int
@@ -78,10 +84,14 @@ class BertSettings:
     layers: int = 24
     frozen_layers: int = 0
     encoder_dropout: float = 0.1
+    pooling: Literal["cls", "mean"] = "cls"
+    bfloat16: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class KotoRecipe(Recipe):
+    """What Koto et al.'s two parsers share."""
+
     syntax: str = ""
     syntax_vectors: bool = True
     paragraphs: bool = True
@@ -97,13 +107,18 @@ class KotoRecipe(Recipe):
 
 @dataclass(frozen=True, kw_only=True)
 class KotoLstmRecipe(KotoRecipe, WordSettings):
+    """Koto et al.'s section 3.1."""
+
     tag_width: int = 200
     segmenter_width: int = 128
 
 
 @dataclass(frozen=True, kw_only=True)
 class KotoTransformerRecipe(KotoRecipe, BertSettings):
+    """Koto et al.'s section 3.2."""
+
     standardise: bool = False
+    projection_width: int = 0
     segmenter_layers: int = 2
     segmenter_heads: int = 8
     feed_forward_width: int = 2048
@@ -111,11 +126,15 @@ class KotoTransformerRecipe(KotoRecipe, BertSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class BilinearRecipe(Recipe, BertSettings):
+    """Zhang et al.'s baseline for topic links."""
+
     distance: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class SyntaxRecipe(Recipe, WordSettings):
+    """The tagger and dependency parser that Koto et al.'s models read."""
+
     lstm_width: int = 200
     arc_width: int = 500
     label_width: int = 100
@@ -125,7 +144,7 @@ PATH_KEYS = ("encoder", "vectors", "syntax", "start_from", "teacher", "second_te
 """Each may name a file or a folder."""
 
 ARCHITECTURES: dict[str, type[Recipe]] = {
-    "shared-encoder": SharedRecipe,
+    "shared-encoder": MultitaskRecipe,
     "koto-lstm": KotoLstmRecipe,
     "koto-transformer": KotoTransformerRecipe,
     "edtc-bilinear": BilinearRecipe,

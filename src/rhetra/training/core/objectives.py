@@ -8,6 +8,8 @@ from torch import Tensor, nn
 
 
 class Objective(Protocol):
+    """A loss, with the examples that it applies to and its dev scores."""
+
     def examples(self, data: Sequence[Any], /) -> Sequence[Any]:
         """What it can learn from: the documents that have its layers, or batches of sentences."""
 
@@ -18,19 +20,21 @@ class Objective(Protocol):
         """Scores by the decoding that users run. Early stopping watches the last."""
 
 
-class Group(NamedTuple):
+class ParameterGroup(NamedTuple):
     """Parameters that share a learning rate."""
 
     module: nn.Module
     rate: float
 
 
-class Lesson(NamedTuple):
+class Task(NamedTuple):
+    """What the loop gets for one stage: an objective, and the parameters to train on it."""
+
     objective: Objective
-    groups: Sequence[Group]
+    groups: Sequence[ParameterGroup]
 
 
-class Data(NamedTuple):
+class TrainingData(NamedTuple):
     """Documents, or for the syntax recipe tagged sentences."""
 
     train: Sequence[Any]

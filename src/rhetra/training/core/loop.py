@@ -13,11 +13,15 @@ from torch import nn
 
 from rhetra._helpers.files import open_whole
 from rhetra.errors import Error
-from rhetra.training.objectives import Data, Lesson
-from rhetra.training.recipe import Stage
+from rhetra.training.core.objectives import Task, TrainingData
+from rhetra.training.recipes.keys import Stage
+
+_OPTIMIZERS = {"adamw": torch.optim.AdamW, "adam": torch.optim.Adam}
 
 
 class Epoch(NamedTuple):
+    """One line of a stage's history: the mean training loss, and the dev scores."""
+
     loss: float
     seconds: float
     """Of training, without the scoring."""
@@ -25,6 +29,8 @@ class Epoch(NamedTuple):
 
 
 class Step(NamedTuple):
+    """How far a stage has come, counted in examples."""
+
     stage: str
     done: int
     total: int
@@ -42,18 +48,18 @@ def kept_epoch(stage: Stage, history: list[Epoch]) -> int:
 
 def train_stage(
     stage: Stage,
-    lesson: Lesson,
-    data: Data,
+    task: Task,
+    data: TrainingData,
     *,
     seed: int,
     checkpoint: Path,
     report: Callable[[Step], None],
 ) -> list[Epoch]:
     """Train, from the checkpoint if there is one, and leave the kept epoch's weights in place."""
-    objective, groups = lesson
+    objective, groups = task
     train, dev = objective.examples(data.train), objective.examples(data.dev)
     modules = nn.ModuleList(group.module for group in groups)
-    optimizer = (torch.optim.AdamW if stage.optimizer == "adamw" else torch.optim.Adam)(
+    optimizer = _OPTIMIZERS[stage.optimizer](
         [{"params": group.module.parameters()} for group in groups],
         weight_decay=stage.weight_decay,
         eps=stage.epsilon,
@@ -113,8 +119,10 @@ def train_stage(
 
 
 def _is_over(stage: Stage, history: list[Epoch]) -> bool:
-    if history and 0 < stage.patience < len(history) - kept_epoch(stage, history):
-        return True
+    if history and stage.patience:
+        epochs_since_best = len(history) - 1 - kept_epoch(stage, history)
+        if epochs_since_best >= stage.patience:
+            return True
     return len(history) == stage.epochs
 
 

@@ -15,6 +15,8 @@ from rhetra.inference.arrays import Floats, Ints
 
 
 class Channels(NamedTuple):
+    """For each channel of an activation: the factor that damps it, and its mean."""
+
     damping: Floats
     mean: Floats
 

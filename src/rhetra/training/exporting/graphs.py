@@ -28,6 +28,8 @@ class _Function(nn.Module):
 
 
 def encoder_graph(network: TorchNetwork) -> onnx.ModelProto:
+    """From a window's ids to its vectors and unit logits."""
+
     def encode(ids: Tensor) -> tuple[Tensor, Tensor]:
         vectors = network.encoder.upper(network.encoder.lower(ids))
         return vectors, network.units(vectors)
@@ -37,6 +39,7 @@ def encoder_graph(network: TorchNetwork) -> onnx.ModelProto:
 
 
 def head_graphs(network: TorchNetwork) -> Iterator[tuple[str, onnx.ModelProto]]:
+    """The graphs of the trained tree and link heads, each with its file's name."""
     pooled = torch.zeros(7, 3, network.encoder.width)
     if network.tree_heads():
         yield from _tree_graphs(network, pooled)
@@ -87,7 +90,8 @@ def _trace(
     """Unless constants are folded, weights keep their names, and a later run can read them."""
     buffer = io.BytesIO()
     axes = {name: {0: f"{name}_length"} for name in [*inputs, *outputs]}
-    axes |= {"logits": {1: "logits_length"}} if "logits" in axes else {}
+    if "logits" in axes:  # their first axis is the ensemble's
+        axes["logits"] = {1: "logits_length"}
     # The tracing exporter keeps an LSTM's length free and makes it one ONNX operator. Its
     # warnings are about shapes, which the parity tests check.
     with warnings.catch_warnings(), torch.no_grad():

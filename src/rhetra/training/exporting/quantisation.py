@@ -11,7 +11,8 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from rhetra.inference.arrays import Floats, Ints
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER
-from rhetra.training.multitask.smoothing import measure_channels
+from rhetra.training.exporting.smoothing import measure_channels
+from rhetra.training.multitask.starting_model import WEIGHT_FILES
 
 # On x86 without VNNI, products of full 8-bit weights overflow 16-bit sums. With 7 bits they
 # cannot, so every processor gets the same integers.
@@ -20,7 +21,7 @@ _SMALLEST_QUANTISED = 8192
 _PAGE = 65536
 _FLOAT_TABLES = ("word_embeddings.weight", "position_embeddings.weight")
 _PACKED_TABLES = (".codes", ".row_scales", ".remainders", ".pieces")
-_EMBEDDINGS, _LAYERS = WEIGHT_FILES = ("embeddings.bin", "layers.bin")
+_EMBEDDINGS, _LAYERS = WEIGHT_FILES
 
 
 class _Quantised(NamedTuple):

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from rhetra._helpers.extras import require_extra
 from rhetra.errors import Error, ModelError
-from rhetra.inference.network import Annotator
+from rhetra.inference.network import StructureModel
 
 
-def open_on_torch(folder: Path, device: str, threads: int | None) -> Annotator:
+def open_on_torch(folder: Path, device: str, threads: int | None) -> StructureModel:
+    """The runtime that `rhetra.load` calls for a model of the papers' recipes."""
     try:
         require_extra("train", f"The model {folder} runs on torch, and")
     except Error as error:

@@ -1,4 +1,4 @@
-"""Whole words: finding them, and their vectors."""
+"""A vocabulary of whole words, and their vectors."""
 
 import re
 from collections import Counter
@@ -11,32 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from rhetra.errors import FormatError, InputError
-from rhetra.text.layout import Block
-from rhetra.text.normal_form import normal_form
-from rhetra.training.recipe import WordSettings
+from rhetra.training.recipes.keys import WordSettings
 
-# Near enough to Universal Dependencies' English; in Chinese and Japanese, a character a word.
-_UNSPACED = "\u3040-\u9fff"
-_WORD = re.compile(
-    rf"\d+(?:[.,:]\d+)+|(?:[^\W\d]\.){{2,}}|[a-z]+(?=n't\b)|n't\b|'(?:s|re|ve|ll|d|m)\b"
-    rf"|[^\W{_UNSPACED}]+|\.{{2,}}|--+|\S",
-    re.IGNORECASE,
-)
 _DIGIT = re.compile(r"\d")
-
-
-def plain_text(text: str) -> str:
-    return normal_form(text, Block(0, len(text))).text
-
-
-def split_words(text: str) -> list[str]:
-    """One at least."""
-    return _WORD.findall(plain_text(text))
-
-
-def first_words(text: str, count: int) -> str:
-    plain = plain_text(text)
-    return plain[: [word.end() for word in _WORD.finditer(plain)][:count][-1]]
 
 
 def _key(word: str) -> str:
@@ -44,6 +21,8 @@ def _key(word: str) -> str:
 
 
 class Vocabulary(NamedTuple):
+    """The words that have vectors of their own; `vectors` holds those read from a file."""
+
     words: list[str]
     width: int
     vectors: Tensor | None = None

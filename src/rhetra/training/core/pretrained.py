@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
@@ -17,6 +18,7 @@ _REMEDY = "give the hub id or folder of a BERT- or RoBERTa-family model with saf
 
 
 def load_encoder(name: str) -> Any:
+    """A pretrained model in float32, without its pooler."""
     with _loading(name) as transformers:
         family = transformers.AutoConfig.from_pretrained(name).model_type
         if family not in _FAMILIES:
@@ -35,6 +37,7 @@ def blank_encoder(config: dict[str, Any]) -> Any:
 
 
 def layers_of(model: Any) -> nn.ModuleList:
+    """The transformer's layers, from the bottom."""
     stack = model.transformer if model.config.model_type == "distilbert" else model.encoder
     layers: nn.ModuleList = stack.layer
     return layers
@@ -48,36 +51,52 @@ def run_layers(layers: Iterable[nn.Module], states: Tensor) -> Tensor:
     return states
 
 
-def run_windows(layer: Any, states: Tensor, lengths: Sequence[int]) -> Tensor:
+def run_windows(
+    layer: Any, states: Tensor, lengths: Sequence[int], only: Sequence[int] | None = None
+) -> Tensor:
     """One layer over windows that lie end to end in [tokens, width], each attending to itself.
 
     A CPU makes one large product faster than several small ones, and padding would be waste.
+    `only` lists, in order, the tokens whose outputs are wanted; the others' are not computed.
     """
-    if len(lengths) == 1:
+    if len(lengths) == 1 and only is None:  # as the ONNX export traces it
         return run_layers([layer], states[None])[0]
+    wanted = slice(None) if only is None else list(only)
     if not hasattr(layer, "intermediate"):  # DistilBERT's parts differ
         windows = torch.split(states, [*lengths])
-        return torch.cat([run_layers([layer], window[None])[0] for window in windows])
-    attention = layer.attention.self
-    shape = (1, len(states), attention.num_attention_heads, -1)
-    queries, keys, values = (
-        project(states).view(shape).transpose(1, 2).split(lengths, dim=2)
-        for project in (attention.query, attention.key, attention.value)
-    )
+        return torch.cat([run_layers([layer], window[None])[0] for window in windows])[wanted]
+    attention, asking = layer.attention.self, states[wanted]
+    window_of = np.repeat(range(len(lengths)), lengths)
+    query_counts = np.bincount(window_of[wanted], minlength=len(lengths)).tolist()
+
+    def by_window(vectors: Tensor, counts: Sequence[int]) -> Sequence[Tensor]:
+        """Each is [1, heads, tokens, width of a head]."""
+        by_head = vectors.view(1, len(vectors), attention.num_attention_heads, -1).transpose(1, 2)
+        return torch.split(by_head, [*counts], dim=2)
+
+    queries = by_window(attention.query(asking), query_counts)
+    keys = by_window(attention.key(states), lengths)
+    values = by_window(attention.value(states), lengths)
     dropout = attention.dropout.p if layer.training else 0.0
-    contexts = [
-        functional.scaled_dot_product_attention(query, key, value, dropout_p=dropout)[0]
-        for query, key, value in zip(queries, keys, values, strict=True)
-    ]
-    attended = layer.attention.output(torch.cat(contexts, 1).transpose(0, 1).flatten(1), states)
+    contexts = [_attend(*window, dropout)[0] for window in zip(queries, keys, values, strict=True)]
+    attended = layer.attention.output(torch.cat(contexts, 1).transpose(0, 1).flatten(1), asking)
     output: Tensor = layer.output(layer.intermediate(attended), attended)
     return output
 
 
-def set_dropout(part: nn.Module, chance: float) -> None:
+def _attend(query: Tensor, key: Tensor, value: Tensor, dropout: float) -> Tensor:
+    if query.is_cpu and query.dtype == torch.bfloat16 and query.requires_grad:
+        # Here torch's fused kernel takes over twice as long to find the gradient.
+        probs = (query * query.size(-1) ** -0.5 @ key.mT).softmax(-1)
+        return functional.dropout(probs, dropout) @ value
+    return functional.scaled_dot_product_attention(query, key, value, dropout_p=dropout)
+
+
+def set_dropout(part: nn.Module, probability: float) -> None:
+    """Set it for every dropout layer inside the part."""
     for module in part.modules():
         if isinstance(module, nn.Dropout):
-            module.p = chance
+            module.p = probability
 
 
 def longest_input(model: Any) -> int:
@@ -87,6 +106,7 @@ def longest_input(model: Any) -> int:
 
 
 def load_tokenizer(name: str) -> tuple[Tokenizer, SpecialTokens]:
+    """An encoder's tokenizer, and the ids that mark a window's ends and its paragraphs."""
     with _loading(name) as transformers:
         pretrained = transformers.AutoTokenizer.from_pretrained(name)
     tokenizer = tokenizer_from(pretrained.backend_tokenizer.to_str())
@@ -100,6 +120,7 @@ def load_tokenizer(name: str) -> tuple[Tokenizer, SpecialTokens]:
 
 
 def tokenizer_from(description: str) -> Tokenizer:
+    """A tokenizer from its JSON, which neither pads nor cuts."""
     tokenizer = Tokenizer.from_str(description)
     tokenizer.no_padding()
     tokenizer.no_truncation()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from rhetra.training.recipe import Recipe
+from rhetra.training.recipes.keys import Recipe
 
 
 def write_card(
@@ -13,6 +13,7 @@ def write_card(
     data: Mapping[str, Mapping[str, int]],
     scores: Mapping[str, float],
 ) -> None:
+    """Write what the model is, the size of its data and its dev scores, as Markdown."""
     train, dev = data["train"], data["dev"]
     lines = [
         "# A Rhetra model",

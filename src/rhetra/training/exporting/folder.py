@@ -8,15 +8,20 @@ from pathlib import Path
 from rhetra.errors import InputError, ModelError, RhetraWarning
 from rhetra.inference.model_folder import CARD, MANIFEST, read_manifest, write_manifest
 from rhetra.metrics.table import Table
-from rhetra.training.card import write_card
-from rhetra.training.recipe import PATH_KEYS
-from rhetra.training.run import Run
-from rhetra.training.run_folder import data_kind
+from rhetra.training.exporting.card import write_card
+from rhetra.training.exporting.multitask import export_multitask_model
+from rhetra.training.exporting.papers import export_paper_model
+from rhetra.training.exporting.result import ExportResult
+from rhetra.training.multitask.learner import MultitaskLearner
+from rhetra.training.papers.learner import PaperLearner
+from rhetra.training.recipes.keys import PATH_KEYS
+from rhetra.training.runs.folder import data_kind
+from rhetra.training.runs.run import Run
 
-_TOLERANCE = 2.0
+_TOLERANCE = 2.0  # points of a dev score that int8 may cost without a warning
 
 
-def export(run: Run, target: Path) -> Table:
+def export_run(run: Run, target: Path) -> Table:
     """Write the model folder, whole or not at all; give its dev scores beside the run's."""
     if unfinished := run.unfinished():
         raise InputError(
@@ -33,8 +38,8 @@ def export(run: Run, target: Path) -> Table:
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".export-") as scratch:
         folder = Path(scratch, "model")
         folder.mkdir()
-        exported, trained = run.learner.export(folder), run.dev_scores()
-        _check_scores(exported.comparable, trained)
+        exported, trained = _write_model(run, folder), run.dev_scores()
+        _check_scores(exported.uncalibrated_scores, trained)
         scores = {name: round(score, 2) for name, score in exported.scores.items()}
         describe = data_kind(run.recipe).describe
         data = {split: describe(items) for split, items in run.data._asdict().items()}
@@ -46,8 +51,15 @@ def export(run: Run, target: Path) -> Table:
         write_manifest(folder, run.recipe.architecture, exported.settings, **notes)
         write_card(folder / CARD, run.recipe, summary, data, scores)
         _move_files(folder, target)
-    rows = [(n, trained.get(n), exported.comparable.get(n), s) for n, s in scores.items()]
+    rows = [(n, trained.get(n), exported.uncalibrated_scores.get(n), s) for n, s in scores.items()]
     return Table(f"Dev scores of {target}", ("score", "run", "exported", "calibrated"), tuple(rows))
+
+
+def _write_model(run: Run, folder: Path) -> ExportResult:
+    if isinstance(run.learner, MultitaskLearner):
+        return export_multitask_model(run.learner, folder)
+    assert isinstance(run.learner, PaperLearner)
+    return export_paper_model(run.learner, folder)
 
 
 def _check_scores(exported: dict[str, float], trained: dict[str, float]) -> None:

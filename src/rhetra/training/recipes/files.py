@@ -8,17 +8,24 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from rhetra.errors import InputError
-from rhetra.text.encoding import decode, read_bytes
-from rhetra.training.recipe import ARCHITECTURES, Recipe, SharedRecipe, Stage
+from rhetra.text.encoding import read_text
+from rhetra.training.recipes.keys import ARCHITECTURES, MultitaskRecipe, Recipe, Stage
 
 if sys.version_info >= (3, 11):
     import tomllib
 else:
     import tomli as tomllib
 
-_BUILT_IN = Path(__file__).with_name("recipes")
+_BUILT_IN = Path(__file__).parent
 _SHARES = ("dropout", "warm_up", "oracle_alpha", "oracle_from", "without_paragraphs")
-_LEAST = {"seed": 0, "patience": 0, "frozen_layers": 0, "vector_words": 0, "window": 8}
+_LEAST = {
+    "seed": 0,
+    "patience": 0,
+    "frozen_layers": 0,
+    "vector_words": 0,
+    "window": 8,
+    "projection_width": 0,
+}
 _KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "a string"}
 
 _Table = TypeVar("_Table", bound=Stage | Recipe)
@@ -31,7 +38,7 @@ def load_recipe(name: str, changes: Sequence[str] = ()) -> Recipe:
     if not path.is_file():
         raise InputError(f"No recipe {name!r}; give a TOML file or one of: {', '.join(built_in)}.")
     try:
-        table = tomllib.loads(decode(read_bytes(path), str(path)))
+        table = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
     place = f"Recipe {name}"
@@ -41,6 +48,7 @@ def load_recipe(name: str, changes: Sequence[str] = ()) -> Recipe:
 
 
 def recipe_from(table: dict[str, Any], place: str) -> Recipe:
+    """Check a recipe's table. `place` names it in errors."""
     stages = [
         _build(Stage, stage, f"{place}, stage {number}")
         for number, stage in enumerate(_stage_tables(table, place), 1)
@@ -50,7 +58,7 @@ def recipe_from(table: dict[str, Any], place: str) -> Recipe:
         raise InputError(f"{place}: give each stage its own name, of letters, digits and hyphens.")
     kind = _architecture(table, place)
     recipe = _build(kind, {"architecture": "shared-encoder", **table, "stages": stages}, place)
-    if isinstance(recipe, SharedRecipe) and not (
+    if isinstance(recipe, MultitaskRecipe) and not (
         recipe.frozen_layers <= min(recipe.mixed_layers, default=-1)
         and max(recipe.mixed_layers) == recipe.layers
     ):
@@ -129,5 +137,5 @@ def _wanted(key: str, value: Any, kind: Any) -> str | None:
         return _KINDS[kind]
     if key.endswith(_SHARES):
         return None if 0 <= value <= 1 else "from 0 to 1"
-    least = _LEAST.get(key, int(kind is int))
+    least = _LEAST.get(key, 1 if kind is int else 0)
     return f"{least} or more" if kind in (int, float) and not least <= value < math.inf else None

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from rhetra.training.loop import Epoch
+from rhetra.training.core.loop import Epoch
 
 
 def draw_curve(histories: Mapping[str, Sequence[Epoch]]) -> bytes:

@@ -8,16 +8,17 @@ from rhetra.inference.analysis import Analysis
 from rhetra.inference.arrays import Floats
 from rhetra.inference.linking import decode_links
 from rhetra.inference.network import Model, Settings
-from rhetra.inference.reading import WindowMap
+from rhetra.inference.windows import WindowMap
 from rhetra.metrics.report import evaluate, f1_scores
-from rhetra.training.confidence import fit_confidence
-from rhetra.training.documents import has_links, has_tree
+from rhetra.training.core.confidence import fit_confidence
+from rhetra.training.data.layers import has_links, has_tree
 
 _LINK_THRESHOLDS = (0.2, 0.3, 0.4, 0.5)
 _TEMPERATURES = (1.0, 1.25, 1.5)
 
 
 def calibrate(model: Model, dev: Sequence[Document], window_map: WindowMap) -> Settings:
+    """The model's settings, with the temperature, confidences and link threshold fitted."""
     settings = model.settings
     with_trees = list(filter(has_tree, dev))
     if settings.labels and with_trees:
@@ -33,7 +34,7 @@ def calibrate(model: Model, dev: Sequence[Document], window_map: WindowMap) -> S
 def _temperature(model: Model, documents: Sequence[Document], window_map: WindowMap) -> float:
     """Heads are surer on new text than they should be, and then too few cuts are followed."""
 
-    def merit(temperature: float) -> float:
+    def dev_score(temperature: float) -> float:
         trial = replace(model, settings=replace(model.settings, temperature=temperature))
         predicted = [
             replace(
@@ -43,7 +44,7 @@ def _temperature(model: Model, documents: Sequence[Document], window_map: Window
         ]
         return sum(f1_scores(evaluate(documents, predicted), "span", "full").values())
 
-    return max(_TEMPERATURES, key=merit)
+    return max(_TEMPERATURES, key=dev_score)
 
 
 def _parses(
@@ -62,19 +63,20 @@ def _link_threshold(model: Model, documents: Sequence[Document], window_map: Win
 
     On a few dozen documents, the threshold that happens to score best is mostly noise.
     """
-    chances = [
-        Analysis(model, gold.text, sentences=gold.sentences, window_map=window_map).link_chances()
+    probs = [
+        Analysis(model, gold.text, sentences=gold.sentences, window_map=window_map).link_probs()
         for gold in documents
     ]
 
-    def merit(threshold: float) -> float:
+    def dev_score(threshold: float) -> float:
         predicted = [
             replace(gold, links=decode_links(of_document, threshold))
-            for gold, of_document in zip(documents, chances, strict=True)
+            for gold, of_document in zip(documents, probs, strict=True)
         ]
         return f1_scores(evaluate(documents, predicted), "link")["link"] / 100
 
-    return round(max(*map(merit, _LINK_THRESHOLDS), 2 * min(_LINK_THRESHOLDS)) / 2, 2)
+    best_f1 = max(map(dev_score, _LINK_THRESHOLDS))
+    return round(max(best_f1 / 2, min(_LINK_THRESHOLDS)), 2)
 
 
 def dev_scores(model: Model, dev: Sequence[Document], window_map: WindowMap) -> dict[str, float]:

@@ -9,7 +9,7 @@ from rhetra.inference.arrays import Floats, sigmoid
 from rhetra.inference.network import Settings
 from rhetra.metrics.confidence import judge_nodes
 
-_RIDGE = 2.0
+_RIDGE = 2.0  # set by hand; a dev set of a few hundred nodes outweighs it
 
 
 def fit_confidence(parses: Iterable[tuple[Document, Document, Floats]]) -> tuple[float, ...]:
@@ -23,8 +23,8 @@ def fit_confidence(parses: Iterable[tuple[Document, Document, Floats]]) -> tuple
     prior = np.array(Settings.confidence_weights)
     weights = np.zeros_like(prior)
     for _ in range(25):  # Newton's method
-        chances = sigmoid(inputs @ weights)
-        gradient = inputs.T @ (chances - right) + _RIDGE * (weights - prior)
-        curvature = (inputs.T * (chances * (1 - chances))) @ inputs + _RIDGE * np.eye(len(prior))
+        probs = sigmoid(inputs @ weights)
+        gradient = inputs.T @ (probs - right) + _RIDGE * (weights - prior)
+        curvature = (inputs.T * (probs * (1 - probs))) @ inputs + _RIDGE * np.eye(len(prior))
         weights -= np.linalg.solve(curvature, gradient)
     return tuple(weights.round(4).tolist())

@@ -1,0 +1,1 @@
+"""Training data: gathering it, checking it, and what each document can teach."""

@@ -1,0 +1,59 @@
+"""Documents as training data: the `DataKind` of every recipe but `syntax`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rhetra.analysis.transforms import relabel, relations_of
+from rhetra.document import Document
+from rhetra.formats.json_format import from_dict, to_dict
+from rhetra.inputs.corpora import find_entries, splits_of
+from rhetra.relations import coarse_classes
+from rhetra.training.core.objectives import TrainingData
+from rhetra.training.data.checks import check_documents, warn_of_long_edus, warn_of_unseen_labels
+from rhetra.training.data.sentences import with_sentences
+from rhetra.training.recipes.keys import BilinearRecipe, KotoRecipe, MultitaskRecipe, Recipe
+
+to_json, from_json = to_dict, from_dict
+
+_HELD_OUT = 10
+
+
+def gather(path: Path, split: str, encoding: str | None = None) -> list[Document]:
+    """A corpus with no dev split, such as RST-DT, gives every tenth training file as dev."""
+    entries = find_entries(path)
+    splits = splits_of(entries) if path.is_dir() else []
+    if "train" in splits and "test" in splits and "dev" not in splits:
+        numbered = enumerate(find_entries(path, "train"), start=1)
+        entries = [e for number, e in numbered if (number % _HELD_OUT == 0) == (split == "dev")]
+    elif splits:
+        entries = find_entries(path, split)
+    documents = (document for entry in entries for document in entry.read())
+    return [replace(d, signals=None, secondary_edges=None) for d in documents if d.text.strip()]
+
+
+def prepare(recipe: Recipe, data: TrainingData) -> TrainingData:
+    """Check the documents, and give them the labels and sentences that the recipe needs."""
+    check_documents(recipe, data)
+    if recipe.labels == "coarse":
+        classes = coarse_classes(relations_of([*data.train, *data.dev]))
+        data = TrainingData(*([relabel(document, classes) for document in side] for side in data))
+    if not isinstance(recipe, BilinearRecipe):
+        warn_of_unseen_labels(data)
+    if isinstance(recipe, KotoRecipe):
+        warn_of_long_edus(data, recipe.edu_words)
+    reads_sentences = isinstance(recipe, MultitaskRecipe) or getattr(recipe, "syntax", "")
+    if not reads_sentences:
+        return data
+    return TrainingData(*([with_sentences(d, recipe.language) for d in side] for side in data))
+
+
+def describe(documents: Sequence[Document]) -> dict[str, int]:
+    """The counts that go into a model's card."""
+    return {
+        "documents with trees": sum(document.tree is not None for document in documents),
+        "EDUs": sum(len(document.edus or ()) for document in documents),
+        "documents with links": sum(document.links is not None for document in documents),
+        "links": sum(len(document.links or ()) for document in documents),
+        "plain texts": sum(not document.edus and document.links is None for document in documents),
+    }

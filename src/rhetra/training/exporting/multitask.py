@@ -1,0 +1,46 @@
+"""Exporting a multitask network as int8 graphs for ONNX Runtime."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from rhetra._helpers.threads import thread_pool, usable_cores
+from rhetra.inference.loading import open_model
+from rhetra.inference.model_folder import SHARED, TOKENIZER, settings_table, write_manifest
+from rhetra.inference.network import RememberingNetwork
+from rhetra.training.exporting.calibration import calibrate, dev_scores
+from rhetra.training.exporting.graphs import encoder_graph, head_graphs
+from rhetra.training.exporting.quantisation import save_encoder, shrink
+from rhetra.training.exporting.result import ExportResult
+from rhetra.training.multitask.learner import MultitaskLearner
+from rhetra.training.multitask.starting_model import ExportedEncoder
+
+
+def export_multitask_model(learner: MultitaskLearner, folder: Path) -> ExportResult:
+    """Write the graphs into an empty folder, then calibrate and score what was written."""
+    _write_graphs(learner, folder)
+    exported, dev = open_model(folder), learner.data.dev
+    model = replace(exported, network=RememberingNetwork(exported.network))
+    with thread_pool(usable_cores()) as pool:
+        uncalibrated = dev_scores(model, dev, pool.map)
+        model = replace(model, settings=calibrate(model, dev, pool.map))
+        scores = dev_scores(model, dev, pool.map)
+    summary = (
+        f"Its encoder is {learner.network.encoder.summary}, in int8. Trees are scored from raw "
+        "text, by original Parseval, and links given the corpus's sentences."
+    )
+    return ExportResult(settings_table(model.settings), scores, uncalibrated, summary)
+
+
+def _write_graphs(learner: MultitaskLearner, folder: Path) -> None:
+    """All that is needed to parse, with decoding's settings not yet calibrated."""
+    network, settings = learner.network.cpu().eval(), learner.model.settings
+    if isinstance(network.encoder, ExportedEncoder):
+        network.encoder.save(network.units, folder)
+    else:
+        save_encoder(encoder_graph(network), learner.sample_windows()[::2], folder)
+    for name, graph in head_graphs(network):
+        (folder / name).write_bytes(shrink(graph).SerializeToString())
+    learner.model.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+    labels = settings.labels if network.tree_heads() else ()
+    settings = replace(settings, labels=labels, has_links=bool(network.link_heads()))
+    write_manifest(folder, SHARED, settings_table(settings))

@@ -1,0 +1,1 @@
+"""Recipes: their keys, reading them, and the built-in ones."""
