@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import rhetra
 from rhetra.batch.job import as_line
+from rhetra.batch.result_lines import DocumentLines
 from rhetra.batch.results import Results
 from rhetra.inputs.items import Item
 from rhetra.inputs.request import Request
@@ -25,7 +26,7 @@ def out(tmp_path):
 @pytest.fixture
 def parse(command, parser, monkeypatch, tmp_path, out):
     """Parse these rows, in this process, without loading the model again for each run."""
-    monkeypatch.setattr("rhetra.cli.options.load", lambda *_, **__: parser)
+    monkeypatch.setattr("rhetra.batch.machines.load", lambda *_, **__: parser)
 
     def call(tables, *arguments):
         source = write_rows(tmp_path / "in.jsonl", tables)
@@ -36,13 +37,16 @@ def parse(command, parser, monkeypatch, tmp_path, out):
 
 def fill(path, texts, resume, settings="the same"):
     """A run without a parser. Gives how many texts it had to do."""
-    with closing(Results(path, resume, settings)) as results, warnings.catch_warnings():
+    done = 0
+    results = Results(path, resume, settings, DocumentLines())
+    with closing(results), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for id, text in texts:
             if not results.is_done(Item(Request(text, id), "in", Path(), 0)):
                 results.append(as_line(rhetra.Document(id=id, text=text)))
+                done += 1
         results.finish()
-    return results.written
+    return done
 
 
 @settings(max_examples=60)
@@ -146,7 +150,7 @@ def test_without_resume_a_finished_output_is_replaced_but_not_by_nothing(parse, 
 
 
 def test_an_unfinished_output_is_guarded(parse, out):
-    with closing(Results(out, False, "other settings")) as results:
+    with closing(Results(out, False, "other settings", DocumentLines())) as results:
         results.append(as_line(rhetra.Document(**rows(1)[0])))
         done = parse(rows(2), "--resume")
         assert (done.status, "another run is writing it" in done.err) == (1, True)
@@ -157,7 +161,7 @@ def test_an_unfinished_output_is_guarded(parse, out):
 
 
 def test_deleting_an_unfinished_output_starts_afresh(parse, out):
-    with closing(Results(out, False, "other settings")) as results:
+    with closing(Results(out, False, "other settings", DocumentLines())) as results:
         results.append(b"{}\n")
     out.unlink()
     assert (parse(rows(1)).err, pairs_in(out)) == ("", pairs(rows(1)))

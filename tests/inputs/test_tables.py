@@ -13,8 +13,10 @@ from hypothesis import strategies as st
 from support import make
 
 import rhetra
-from rhetra.inputs.finding import Input, Inputs, inputs_under
-from rhetra.inputs.items import Item, Reading, read_items
+from rhetra.inputs.corpus import CorpusReader
+from rhetra.inputs.files import FileList, InputFile
+from rhetra.inputs.items import Item, read_items
+from rhetra.inputs.options import InputOptions
 from rhetra.inputs.tables import kinds
 from rhetra.inputs.tables.records import Fields
 
@@ -26,7 +28,8 @@ ROWS = [
 
 
 def items(path, text=None, id=None):
-    return read_items(Input(path), Reading(Fields(text, id), "auto", False, 1000))
+    file = InputFile(path, id=path.name.split(".")[0])
+    return read_items(file, InputOptions(fields=Fields(text, id), max_length=1000))
 
 
 def read(path, **fields):
@@ -211,8 +214,9 @@ def test_a_table_is_never_held_and_its_texts_share_out_its_size(tmp_path, name):
     assert sum(sizes[:750]) == pytest.approx(path.stat().st_size / 2, rel=0.3)
 
 
-def names_under(folder, **fields):
-    return [str(found.path.relative_to(folder)) for found in inputs_under(folder, Fields(**fields))]
+def names_under(folder, text=None):
+    reader = CorpusReader(rhetra.Corpus(folder, text_field=text))
+    return [str(file.path.relative_to(folder)) for file in reader.files()]
 
 
 def test_which_files_of_a_folder_are_read(tmp_path):
@@ -231,10 +235,10 @@ def test_which_files_of_a_folder_are_read(tmp_path):
 
 
 def test_a_long_list_of_files_is_not_held(tmp_path):
-    inputs = Inputs()
+    inputs = FileList()
     tracemalloc.start()
     for number in range(1000):
-        inputs.append(Input(tmp_path / f"{number}.{'x' * 20_000}"))
+        inputs.append(InputFile(tmp_path / f"{number}.{'x' * 20_000}"))
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert held < 10_000_000  # of 20,000,000 characters
@@ -253,3 +257,55 @@ def test_bare_quotation_marks_between_tabs_are_text(tmp_path, texts):
     expected = [(str(index), text) for index, text in enumerate(texts)]
     (tmp_path / "a.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in [("id", "text"), *expected]))
     assert read(tmp_path / "a.tsv", text="text") == (expected, [])
+
+
+def test_one_column_between_tabs_keeps_its_commas(tmp_path):
+    texts = ["Yes, it rained.", "We left, and so did they.", "One; two | three, four."]
+    (tmp_path / "a.tsv").write_text("\n".join(["text", *texts]) + "\n")
+    found, errors = read(tmp_path / "a.tsv", text="text")
+    assert ([text for _, text in found], errors) == (texts, [])
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("name", ["Notes\n(optional)", "Notes\r\ntext", "Town, county"])
+def test_a_header_cell_may_hold_a_line_break_or_a_comma(tmp_path, delimiter, name):
+    tables = [{name: "none", **row} for row in ROWS]
+    (tmp_path / "t.csv").write_bytes(as_csv(tables, delimiter).encode())
+    assert read(tmp_path / "t.csv") == (pairs(ROWS), [])
+
+
+def test_an_open_quote_and_a_ragged_row_between_tabs_cost_only_that_row(tmp_path):
+    lines = ["id\ttext", '1\t"Never closed.', "2", "3\tIt rained.", '4\tHe said "no".']
+    (tmp_path / "a.tsv").write_text("\n".join(lines) + "\n")
+    found, (error,) = read(tmp_path / "a.tsv", text="text")
+    assert found == [("1", '"Never closed.'), ("3", "It rained."), ("4", 'He said "no".')]
+    assert error.startswith("a.tsv, line 3: the row has 1 cell(s)")
+
+
+@pytest.mark.parametrize(
+    ("index", "name", "ids"),
+    [
+        (["x", "y"], None, ["x", "y"]),
+        (["x", "y"], "id", ["x", "y"]),
+        ([1234567890123456789, 5], "key", ["1234567890123456789", "5"]),
+        (range(100, 102), "id", ["100", "101"]),
+        (range(2), None, ["t:1", "t:2"]),
+    ],
+)
+def test_ids_that_pandas_stored_as_the_index_are_read(tmp_path, index, name, ids):
+    import pandas
+
+    frame = pandas.DataFrame({"text": ["One.", "Two."]}, pandas.Index(index, name=name))
+    frame.to_parquet(tmp_path / "t.parquet")
+    assert read(tmp_path / "t.parquet") == (list(zip(ids, ["One.", "Two."], strict=True)), [])
+
+
+@pytest.mark.filterwarnings("error")
+def test_shards_as_spark_and_pandas_leave_them(tmp_path):
+    table = pyarrow.Table.from_pylist(ROWS)
+    pyarrow.parquet.write_table(table, tmp_path / "0.parquet.gzip", compression="gzip")
+    pyarrow.parquet.write_table(table.slice(0, 0), tmp_path / "1.snappy.parquet")
+    pyarrow.parquet.write_table(pyarrow.table({}), tmp_path / "2.parquet")
+    for name in ("_SUCCESS", "._SUCCESS.crc", "_committed_17"):
+        (tmp_path / name).touch()
+    assert [(each.id, each.text) for each in rhetra.Corpus(tmp_path)] == pairs(ROWS)

@@ -3,7 +3,6 @@
 import gzip
 import io
 import os
-import re
 import shutil
 import sys
 import uuid
@@ -15,10 +14,6 @@ from typing import Any, BinaryIO
 
 from rhetra.errors import InputError
 
-# What Windows hides without a dot, and what archivers and editors leave behind.
-_HIDDEN = re.compile(
-    r"(?:\.|__MACOSX|~\$).*|.*~|desktop\.ini|thumbs\.db", re.IGNORECASE | re.DOTALL
-)
 DAMAGED_GZIP = (EOFError, gzip.BadGzipFile, zlib.error)
 _GZIP = b"\x1f\x8b"
 
@@ -54,7 +49,7 @@ def open_unpacked(path: Path | None) -> Iterator[io.BufferedReader | gzip.GzipFi
         raise unreadable(name_of_file(path), error) from None
 
 
-def read_bytes(path: Path, most: int = -1) -> bytes:
+def read_bytes(path: Path | None, most: int = -1) -> bytes:
     with open_unpacked(path) as stream:
         return stream.read(most)
 
@@ -96,14 +91,9 @@ def write_whole(path: Path, data: bytes) -> None:
         stream.write(data)
 
 
-def is_hidden(name: str) -> bool:
-    return _HIDDEN.fullmatch(name) is not None
-
-
-def files_under(folder: Path) -> list[Path]:
-    """Every file under a folder, in order, but for hidden ones and those in hidden folders."""
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not is_hidden(name)]
-        found += [Path(parent, name) for name in names if not is_hidden(name)]
-    return sorted(found)
+def identity(path: Path) -> tuple[int, int] | None:
+    """The same for every name of one file; `None` for what is no file."""
+    if not os.path.isfile(path):
+        return None
+    status = path.stat()
+    return status.st_dev, status.st_ino

@@ -1,1 +1,1 @@
-"""Many documents at once: workers, output files and resuming."""
+"""Work on many documents: parsing, chunking, converting and scoring; workers, and resuming."""

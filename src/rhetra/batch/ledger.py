@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _TABLES = """
 PRAGMA journal_mode = OFF;
-CREATE TABLE earlier (line INTEGER PRIMARY KEY, name, text, row, used DEFAULT 0);
+CREATE TABLE earlier (line INTEGER PRIMARY KEY, stop, name, text, row, used DEFAULT 0);
 CREATE INDEX by_content ON earlier (name, text, used);
 CREATE TABLE seen (key PRIMARY KEY) WITHOUT ROWID;
 """
@@ -21,7 +21,7 @@ _IS_OUTDATED = "(name IS NULL OR name IN seen OR coalesce(row IN seen, 0))"
 
 
 class Ledger:
-    """A text is done if a line has its id and its text. Each line answers for one text only."""
+    """A text is done if a result has its id and its key. Each result answers for one text only."""
 
     def __init__(self) -> None:
         import sqlite3  # some builds of Python lack it, and only corpus runs need it
@@ -36,39 +36,44 @@ class Ledger:
     def close(self) -> None:
         self._database.close()
 
-    def add(self, line: int, id: object, text: str) -> None:
+    def add(self, lines: range, id: object, key: str) -> None:
         self._run(
-            "INSERT INTO earlier (line, name, text, row) VALUES (?, ?, ?, ?)",
-            *(line, _digest(id), _digest(text), _row_key(id, text)),
+            "INSERT INTO earlier (line, stop, name, text, row) VALUES (?, ?, ?, ?, ?)",
+            *(lines.start, lines.stop, _digest(id), _digest(key), _row_key(id, key)),
         )
 
-    def add_damaged(self, line: int) -> None:
-        self._run("INSERT INTO earlier (line) VALUES (?)", line)
+    def add_damaged(self, lines: range) -> None:
+        self._run("INSERT INTO earlier (line, stop) VALUES (?, ?)", lines.start, lines.stop)
 
-    def claim(self, item: Item) -> bool:
+    def claim(self, item: Item, key: str) -> bool:
         """Note a text of the input, and say whether it is done."""
-        id, text = item.request.id, item.request.text
+        id = item.request.id
         if not self._see(_digest(id)) and id is not None:
             self.repeats += 1
             self.first_repeat = self.first_repeat or item
         if item.is_numbered:
-            self._see(_row_key(id, text))
-        claimed = self._run(
-            "UPDATE earlier SET used = 1 WHERE line = "
-            "(SELECT line FROM earlier WHERE name = ? AND text = ? AND used = 0 LIMIT 1)",
-            *(_digest(id), _digest(text)),
-        )
-        return claimed.rowcount > 0
+            self._see(_row_key(id, key))
+        # A file's id changes when one of the same stem joins the corpus, or leaves it.
+        text = _digest(key)
+        return any(self._use(name, text) for name in (id, *item.other_ids))
 
     def outdated(self) -> Iterator[int]:
         """Once all texts are claimed: the lines, in order, that are damaged or superseded."""
-        query = f"SELECT line FROM earlier WHERE NOT used AND {_IS_OUTDATED} ORDER BY line"
-        return (line for (line,) in self._run(query))
+        query = f"SELECT line, stop FROM earlier WHERE NOT used AND {_IS_OUTDATED} ORDER BY line"
+        return (line for first, stop in self._run(query) for line in range(first, stop))
 
     def count_strangers(self) -> int:
-        """Once all texts are claimed: the lines that have nothing to do with any of them."""
+        """Once all texts are claimed: the results that have nothing to do with any of them."""
         query = f"SELECT count(*) FROM earlier WHERE NOT used AND NOT {_IS_OUTDATED}"
         return int(self._run(query).fetchone()[0])
+
+    def _use(self, id: object, text: bytes) -> bool:
+        used = self._run(
+            "UPDATE earlier SET used = 1 WHERE line = "
+            "(SELECT line FROM earlier WHERE name = ? AND text = ? AND used = 0 LIMIT 1)",
+            *(_digest(id), text),
+        )
+        return used.rowcount > 0
 
     def _see(self, key: bytes | None) -> bool:
         return self._run("INSERT OR IGNORE INTO seen VALUES (?)", key).rowcount > 0

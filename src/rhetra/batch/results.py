@@ -5,30 +5,25 @@ import io
 import json
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from rhetra._helpers.files import open_whole
 from rhetra.batch.ledger import Ledger
+from rhetra.batch.result_lines import Origin, ResultLines
 from rhetra.batch.run_mark import RunMark
-from rhetra.errors import FormatError, InputError, RhetraWarning
-from rhetra.formats.json_format import from_dict
+from rhetra.errors import FormatError, InputError, RhetraWarning, WrongCallError
 from rhetra.inputs.items import Item
-
-
-class UnfinishedRunError(InputError):
-    """Starting afresh would throw away the work of a run that was stopped."""
 
 
 class Results:
     """What the file held stays as it is until the first new document is ready."""
 
-    def __init__(self, path: Path, resume: bool, settings: str) -> None:
-        self.path, self._settings = path, settings
-        self.written = self.skipped = 0
+    def __init__(self, path: Path, resume: bool, settings: str, lines: ResultLines) -> None:
+        self.path, self._settings, self._lines = path, settings, lines
         self._file: io.FileIO | None = None
-        self._end = 0  # of the last whole line
+        self._end = 0  # of the last whole result
         with ExitStack() as self._stack, self._writing():
             self._mark = self._stack.enter_context(closing(RunMark(path)))
             self._ledger = self._stack.enter_context(closing(Ledger()))
@@ -41,23 +36,21 @@ class Results:
 
     def is_done(self, item: Item) -> bool:
         """Ask once for each text of the input."""
-        is_done = self._ledger.claim(item)
-        self.skipped += is_done
-        return is_done
+        return self._ledger.claim(item, self._lines.key(item.request.text))
 
-    def append(self, line: bytes) -> None:
+    def append(self, lines: bytes) -> None:
+        """Add all of one text's lines, or none."""
         with self._writing():
             file = self._file or self._open()
             try:
-                rest = memoryview(line)
+                rest = memoryview(lines)
                 while rest:
                     rest = rest[file.write(rest) :]
             except BaseException:
                 with suppress(OSError):
                     file.truncate(self._end)
                 raise
-        self._end += len(line)
-        self.written += 1
+        self._end += len(lines)
 
     def finish(self) -> None:
         """Call when the whole input has been through `is_done`."""
@@ -81,7 +74,7 @@ class Results:
         begun_with = self._mark.settings
         if not resume:
             if begun_with:
-                raise UnfinishedRunError(
+                raise WrongCallError(
                     f"{self.path} is from a run that did not finish; add --resume to go on, or "
                     "delete it to start afresh."
                 )
@@ -89,30 +82,45 @@ class Results:
         if begun_with not in ("", self._settings):
             _warn(f"{self.path} was begun with {begun_with}, and goes on with {self._settings}.")
         with self.path.open("rb") as lines:
-            for number, line in enumerate(lines, start=1):
-                self._note(number, line)
+            self._note_results(lines)
 
-    def _note(self, number: int, line: bytes) -> None:
+    def _note_results(self, lines: Iterable[bytes]) -> None:
+        """What follows the last whole result was torn, and the first write cuts it off."""
+        first, expected, size = 1, None, 0  # of the result that has begun
+        for number, line in enumerate(lines, start=1):
+            origin = self._origin(number, line)
+            if not line.endswith(b"\n"):
+                return
+            if expected is not None and origin != expected:  # its later lines are missing
+                self._ledger.add_damaged(range(first, number))
+                self._end += size
+                first, expected = number, None
+            size = len(line) if expected is None else size + len(line)
+            if origin is None or (expected is None and origin.place != 0):
+                self._ledger.add_damaged(range(number, number + 1))
+            elif origin.place + 1 < origin.line_count:
+                expected = origin._replace(place=origin.place + 1)
+                continue
+            else:
+                self._ledger.add(range(first, number + 1), origin.id, origin.key)
+            self._end += size
+            first, expected = number + 1, None
+
+    def _origin(self, number: int, line: bytes) -> Origin | None:
+        """`None` for a damaged line."""
         try:
             table = json.loads(line)
         except (ValueError, RecursionError):
             if number == 1 and not line.startswith((b"{", b"\0")):  # a crash can leave zeros
                 raise self._not_ours(number, "it is not JSON") from None
-            table = None
-        if table is not None:
-            if not isinstance(table, dict) or table.get("format") != "rhetra":
-                raise self._not_ours(number, "Rhetra did not write it")
-            try:  # the layers are taken on trust, since building them would take far longer
-                from_dict({key: table.get(key) for key in ("format", "version", "id", "text")})
-            except FormatError as error:
-                raise FormatError(f"{self.path}, line {number}: {error}") from None
-        if not line.endswith(b"\n"):  # torn; the first write cuts it off
-            return
-        self._end += len(line)
-        if table is None:
-            self._ledger.add_damaged(number)
-        else:
-            self._ledger.add(number, table.get("id"), table["text"])
+            return None
+        try:
+            origin = self._lines.origin(table) if isinstance(table, dict) else None
+        except FormatError as error:
+            raise FormatError(f"{self.path}, line {number}: {error}") from None
+        if origin is None:
+            raise self._not_ours(number, "this command did not write it")
+        return origin
 
     def _not_ours(self, number: int, problem: str) -> FormatError:
         return FormatError(

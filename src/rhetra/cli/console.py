@@ -3,7 +3,6 @@
 import math
 import os
 import sys
-import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,11 +14,15 @@ from rich.text import Text
 
 from rhetra.errors import RhetraWarning
 from rhetra.errors import WrongCallError as WrongCallError
+from rhetra.inputs.progress import Progress
 from rhetra.metrics.table import Table
 from rhetra.render.terminal import harmless
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from rich.progress import Progress as Display
+
+LONG_PARSING, LONG_READING = 4000, 500_000
+"""The bytes from which such work takes long enough for a bar."""
 
 _PIPED_WIDTH = 100
 _MOST_WARNINGS_KEPT = 1000
@@ -33,6 +36,10 @@ def results(piped_width: int = _PIPED_WIDTH) -> Console:
 
 def report(message: str) -> None:
     messages.print(Text(harmless(message)))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def has_screen() -> bool:
@@ -93,66 +100,56 @@ def warnings_as_lines() -> Iterator[None]:
 class Bar:
     """A progress bar with the time left, on a terminal, once the total is over `long_from`."""
 
-    def __init__(self, description: str, total: float, long_from: float = 0) -> None:
+    def __init__(self, description: str, total: float = 0, long_from: float = 0) -> None:
         self._description, self._long_from = description, long_from
         self._done, self._total = 0.0, total
-        self._progress: Progress | None = None
-        self._lock = threading.Lock()
+        self._display: Display | None = None
 
     def __enter__(self) -> "Bar":
-        self.advance(0)
+        self.move_to(self._done, self._total)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._long_from = math.inf  # a worker that is still running must not start it again
-        if self._progress is not None:
-            self._progress.stop()
+        if self._display is not None:
+            self._display.stop()
 
     @property
     def is_long(self) -> bool:
         return self._total > self._long_from
 
-    @property
-    def fraction(self) -> float:
-        return min(1, self._done / self._total) if self._total > 0 else 0
-
     def describe(self, description: str) -> None:
         self._description = description
 
-    def advance(self, amount: float = 1) -> None:
-        with self._lock:
-            self.move_to(self._done + amount, self._total)
-
-    def grow(self, amount: float) -> None:
-        with self._lock:
-            self.move_to(self._done, self._total + amount)
+    def show(self, progress: Progress) -> None:
+        self.move_to(progress.done, progress.total)
 
     def move_to(self, done: float, total: float) -> None:
         self._done, self._total = done, total
-        if self._progress is None and self.is_long and messages.is_terminal:
-            from rich import progress
+        if self._display is None and self.is_long and messages.is_terminal:
+            from rich.progress import Progress as Display  # slow to import
 
-            self._progress = progress.Progress(
+            self._display = Display(
                 console=messages,
                 transient=True,
                 redirect_stdout=False,
                 refresh_per_second=4,
                 speed_estimate_period=300,
             )
-            self._task = self._progress.add_task(self._description, total=total)
-            self._progress.start()
-        if self._progress is not None:
-            self._progress.update(
+            self._task = self._display.add_task(self._description, total=total)
+            self._display.start()
+        if self._display is not None:
+            self._display.update(
                 self._task, completed=done, total=total, description=self._description
             )
 
     @contextmanager
     def aside(self) -> Iterator[None]:
         """Make room for results, where they go to the same terminal."""
-        if self._progress is None or not sys.stdout.isatty():
+        if self._display is None or not sys.stdout.isatty():
             yield
             return
-        self._progress.stop()
+        self._display.stop()
         yield
         sys.stdout.flush()
-        self._progress.start()
+        self._display.start()

@@ -28,12 +28,13 @@ def whole_writes() -> Iterator[None]:
 
     A buffer writes the rest or raises, and flushing it here puts a late failure in the exit status.
     """
-    if sys.stdout is None or sys.stdout is not sys.__stdout__:  # closed, or a caller's own
+    own = sys.__stdout__
+    if own is None or sys.stdout is not own:  # closed, or a caller's own
         yield
         return
     stream = io.TextIOWrapper(
-        io.BufferedWriter(_Stream(sys.stdout.fileno(), "w", closefd=False)),
-        encoding=sys.stdout.encoding if sys.stdout.isatty() else "utf-8",
+        io.BufferedWriter(_Stream(own.fileno(), "w", closefd=False)),
+        encoding=own.encoding if own.isatty() else "utf-8",
         errors="replace",  # a terminal may lack a character
         line_buffering=True,
     )

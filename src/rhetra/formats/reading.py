@@ -1,10 +1,11 @@
 """Reading one treebank file."""
 
 import codecs
+import os
 import re
 from pathlib import Path
 
-from rhetra._helpers.files import read_bytes, unpacked_name
+from rhetra._helpers.files import name_of_file, read_bytes, unpacked_name
 from rhetra.document import Document
 from rhetra.errors import FormatError, InputError, WrongCallError
 from rhetra.formats.registry import choose_format, format_of
@@ -16,36 +17,37 @@ _DECLARED_ENCODING = re.compile(rb"\s*<\?xml[^>]*encoding\s*=\s*[\"']([\w.-]+)")
 
 
 def read_file(
-    path: Path, format: str | None = None, encoding: str | None = None, id: str | None = None
+    path: Path | None, format: str | None = None, encoding: str | None = None, id: str | None = None
 ) -> list[Document]:
     """`id` is for a document that the file does not name; by default it is the file's stem."""
-    is_too_large = path.is_file() and path.stat().st_size > MAX_BYTES
+    name = name_of_file(path)
+    is_too_large = path is not None and os.path.isfile(path) and path.stat().st_size > MAX_BYTES
     if is_too_large or len(data := read_bytes(path, MAX_BYTES + 1)) > MAX_BYTES:
         raise FormatError(
-            f"{path}: it is past the limit of {MAX_BYTES:,} bytes for one file; split it into a "
+            f"{name}: it is past the limit of {MAX_BYTES:,} bytes for one file; split it into a "
             "folder of smaller ones."
         )
-    plain = unpacked_name(path)
+    plain = Path("stdin") if path is None else unpacked_name(path)
     try:
         if format is None and format_of(plain) is None:
-            check_signature(data, str(path))  # another name would not help such a file
+            check_signature(data, name)  # another name would not help such a file
         chosen = choose_format(plain, format, reading=True)
         if chosen.read is None:
             raise FormatError(
-                f"{path}: Rhetra writes .{chosen.name} but does not read it; use .json. A table "
+                f"{name}: Rhetra writes .{chosen.name} but does not read it; use .json. A table "
                 "of raw texts needs `rhetra parse` first."
             )
-        text = decode(data, str(path), encoding or _declared_encoding(data, path))
+        text = decode(data, name, encoding or _declared_encoding(data, name))
     except WrongCallError:
         raise
     except InputError as error:
         raise FormatError(str(error)) from None
     if not text.strip():
-        raise FormatError(f"{path}, line 1: the file is empty; restore it, or remove it.")
-    return list(chosen.read(Source(text, str(path), id or plain.stem)))
+        raise FormatError(f"{name}, line 1: the file is empty; restore it, or remove it.")
+    return list(chosen.read(Source(text, name, id or plain.stem)))
 
 
-def _declared_encoding(data: bytes, path: Path) -> str | None:
+def _declared_encoding(data: bytes, name: str) -> str | None:
     declared = _DECLARED_ENCODING.match(data)
     # Editors save in an encoding of their own and leave the declaration, so the bytes count more.
     if declared is None or is_utf8(data):
@@ -54,7 +56,7 @@ def _declared_encoding(data: bytes, path: Path) -> str | None:
         encoding = codecs.lookup(declared.group(1).decode()).name
     except LookupError as error:
         raise FormatError(
-            f"{path}, line 1: not in the encoding that it declares ({error}); save it as UTF-8."
+            f"{name}, line 1: not in the encoding that it declares ({error}); save it as UTF-8."
         ) from None
     if encoding.startswith("utf") or encoding == "ascii":
         return None

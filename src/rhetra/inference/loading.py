@@ -1,22 +1,23 @@
 """Opening a model."""
 
+import hashlib
 import os
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
 from rhetra._helpers.threads import thread_pool, usable_cores
-from rhetra.errors import InputError, ModelError, RhetraWarning
+from rhetra.errors import ModelError, RhetraWarning, WrongCallError
 from rhetra.inference import model_folder
-from rhetra.inference.network import Annotator, Model
-from rhetra.inference.parser import Parser
+from rhetra.inference.network import Model, StructureModel
+from rhetra.inference.parser import LoadedModels, Parser
+from rhetra.inputs.request import MAX_LENGTH as MAX_LENGTH
 
-MAX_LENGTH = 1_000_000
-
-RUNTIMES: dict[str, Callable[[Path, str, int | None], Annotator]] = {}
+RUNTIMES: dict[str, Callable[[Path, str, int | None], StructureModel]] = {}
 """How to open a model that does not run on ONNX Runtime. `_wiring.py` fills it in."""
 
 
@@ -33,38 +34,73 @@ def load(
     `threads` defaults to all cores. `device` is "cpu", "cuda" or "cuda:N". `max_length` is the
     most characters that a text may have. `revision` picks a hub model's branch, tag or commit.
     """
-    asked_threads, threads = threads, usable_cores() if threads is None else threads
-    for name, value in (("threads", threads), ("max_length", max_length)):
+    for name, value in (("threads", 1 if threads is None else threads), ("max_length", max_length)):
         if not isinstance(value, int) or value < 1:
-            raise InputError(f"{name}={value!r} is not possible; give a whole number, 1 or more.")
-    if model is None:
-        model = "default"
-    name_or_path = model if isinstance(model, str) else Path(model)
-    folder = model_folder.locate(name_or_path, revision).absolute()
-    annotator = None
+            raise WrongCallError(
+                f"{name}={value!r} is not possible; give a whole number, 1 or more."
+            )
+    folder = _locate(model, revision)
+    reload = partial(_load_on_arrival, portable_name(model), threads, device, revision)
+    return Parser(_open_models(folder, threads, device), max_length, reload)
+
+
+def portable_name(model: str | os.PathLike[str] | None) -> str:
+    """What finds the same model from another working folder, or another machine."""
+    if model is None or (isinstance(model, str) and model in model_folder.BUNDLED):
+        return model or "default"
+    path = os.path.expanduser(model)
+    return os.path.abspath(path) if os.path.isdir(path) else os.fspath(model)
+
+
+def _load_on_arrival(model: str, threads: int | None, device: str, revision: str | None) -> Parser:
+    """Pickles name this function, so it stays where it is."""
+    folder = _locate(model, revision)
+    models = _open_models_once(folder, threads, device, fingerprint(folder), os.getpid())
+    return Parser(models, MAX_LENGTH, partial(_load_on_arrival, model, threads, device, revision))
+
+
+@lru_cache(maxsize=2)
+def _open_models_once(
+    folder: Path, threads: int | None, device: str, fingerprint: str, process: int
+) -> LoadedModels:
+    """A pool sends its parser with every task. A fork cannot use its parent's, for the threads."""
+    return _open_models(folder, threads, device)
+
+
+def fingerprint(folder: Path) -> str:
+    """Changes whenever a model does, since its manifest has the checksums of its files."""
+    model_folder.read_manifest(folder)  # for its errors
+    return hashlib.sha256((folder / model_folder.MANIFEST).read_bytes()).hexdigest()[:8]
+
+
+def _locate(model: str | os.PathLike[str] | None, revision: str | None) -> Path:
+    name = "default" if model is None else model
+    return model_folder.locate(name if isinstance(name, str) else Path(name), revision).absolute()
+
+
+def _open_models(folder: Path, threads: int | None, device: str) -> LoadedModels:
+    structure_model = None
     if model_folder.read_manifest(folder).architecture != model_folder.SHARED:
-        annotator = _open_on_torch(folder, device, asked_threads)
+        structure_model = _open_on_torch(folder, device, threads)
         folder, device = model_folder.BUNDLED["default"], "cpu"  # for its segmenter
-    network_model = open_model(folder, device)
-    for_short_texts = network_model
+    model = for_short_texts = open_model(folder, device)
+    threads = threads or usable_cores()
     if threads > 1 and device == "cpu":
         from rhetra.inference.onnx_network import OnnxNetwork
 
-        assert isinstance(network_model.network, OnnxNetwork)
-        for_short_texts = replace(
-            network_model, network=network_model.network.with_threads(threads)
-        )
-    return Parser(network_model, for_short_texts, threads, max_length, annotator)
+        assert isinstance(model.network, OnnxNetwork)
+        for_short_texts = replace(model, network=model.network.with_threads(threads))
+    return LoadedModels(model, for_short_texts, threads, structure_model)
 
 
-def _open_on_torch(folder: Path, device: str, threads: int | None) -> Annotator:
+def _open_on_torch(folder: Path, device: str, threads: int | None) -> StructureModel:
     model = RUNTIMES["torch"](folder, device, threads)
     if model.language != "en":
         warnings.warn(
             f"{folder} borrows the bundled segmenter, which knows only English; give it "
             "sentences and EDUs.",
             RhetraWarning,
-            stacklevel=3,
+            stacklevel=4,
         )
     return model
 

@@ -1,50 +1,62 @@
 """The parser that users call."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import accumulate
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
+from rhetra._helpers.files import as_path
 from rhetra._helpers.threads import in_order, thread_pool
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError, RhetraWarning
+from rhetra.formats.carrying import carried_over
 from rhetra.inference.analysis import Analysis
-from rhetra.inference.network import Annotator, Model
+from rhetra.inference.network import Model, StructureModel
 from rhetra.inference.units import choose_blocks, given_units
 from rhetra.inference.windows import Window
+from rhetra.inputs.corpus import Corpus, read_one
 from rhetra.inputs.request import Offsets, Request
 from rhetra.text.language import is_plainly_not_english
 from rhetra.text.layout import ParagraphMode, find_blocks
 
-_CHARACTERS_A_WINDOW = 1100
+_CHARACTERS_A_WINDOW = 1100  # about what 224 tokens of English hold
 
 _Result = TypeVar("_Result")
-Progress = Callable[[float], None]
+OnRead = Callable[[float], None]
 """Told of each further number of characters that the encoder has read."""
+
+
+class LoadedModels(NamedTuple):
+    """What a parser runs."""
+
+    model: Model
+    """With one thread, for a window on each of the parser's."""
+    for_short_texts: Model
+    """The same with all the threads, for a text with too few windows to go round."""
+    threads: int
+    structure_model: StructureModel | None = None
+    """One of the papers' models, which gives the tree or the links over `model`'s units."""
 
 
 class Parser:
     """Finds a text's units, tree and topic links. Get one from `rhetra.load`.
 
-    It may be shared between threads.
+    It may be shared between threads. Pickled, it is its model's name and options.
     """
 
     def __init__(
-        self,
-        model: Model,
-        for_short_texts: Model,
-        threads: int,
-        max_length: int,
-        annotator: Annotator | None = None,
+        self, models: LoadedModels, max_length: int, reload: Callable[[], "Parser"]
     ) -> None:
-        self._model = model
-        self._annotator = annotator
-        self._for_short_texts = for_short_texts
-        self._threads = threads
+        self._model, self._for_short_texts, self._threads, self._structure_model = models
+        self._reload = reload
         self.max_length = max_length
         """The most characters that a text may have."""
+
+    def __reduce__(self) -> tuple[Callable[[], "Parser"], tuple[()], dict[str, int]]:
+        return self._reload, (), {"max_length": self.max_length}
 
     def __call__(
         self,
@@ -69,6 +81,32 @@ class Parser:
     ) -> Document:
         """Find paragraphs, sentences and EDUs, with no tree and no links."""
         return self._parse_alone(Request(text, id, paragraphs, sentences, edus, units_only=True))
+
+    def from_file(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        format: str | None = None,
+        encoding: str | None = None,
+        id: str | None = None,
+        paragraphs: ParagraphMode | Offsets = "auto",
+        sentences: Offsets | None = None,
+        edus: Offsets | None = None,
+    ) -> Document:
+        """Analyse the one text of a file: plain, a PDF and the like, or a treebank's.
+
+        `format` and `encoding` override what the file's name and bytes say.
+        """
+        corpus = Corpus(as_path(path, "from_file(path)"), format=format, encoding=encoding)
+        request = read_one(corpus, max_length=self.max_length).request
+        return self._parse_alone(
+            request._replace(
+                id=request.id if id is None else id,
+                paragraphs=request.paragraphs if paragraphs == "auto" else paragraphs,
+                sentences=request.sentences if sentences is None else sentences,
+                edus=request.edus if edus is None else edus,
+            )
+        )
 
     def from_edus(self, edus: Iterable[str], *, id: str | None = None) -> Document:
         """Analyse the text that these EDUs make when joined by one space."""
@@ -122,7 +160,9 @@ class Parser:
 
         return documents()
 
-    def _parse_alone(self, request: Request, progress: Progress | None = None) -> Document:
+    def _parse_alone(self, request: Request, progress: OnRead | None = None) -> Document:
+        if (kept := _kept(request, progress)) is not None:
+            return kept
         self._check(request)
         # A window on each thread is fastest, unless there are too few windows to go round.
         is_short = 2 * len(request.text) < _CHARACTERS_A_WINDOW * self._threads
@@ -133,12 +173,14 @@ class Parser:
         return document
 
     def _parse(
-        self, model: Model, request: Request, pool: Executor, progress: Progress | None
+        self, model: Model, request: Request, pool: Executor, progress: OnRead | None
     ) -> Document:
-        if self._annotator is None or request.units_only:
-            return _analyse(model, request, pool, progress)
-        units = _analyse(model, request._replace(units_only=True), pool, progress)
-        return self._annotator.annotate(units)
+        if self._structure_model is None or request.units_only:
+            document = _analyse(model, request, pool, progress)
+        else:
+            units = _analyse(model, request._replace(units_only=True), pool, progress)
+            document = self._structure_model.annotate(units)
+        return document if request.stored is None else carried_over(request.stored, document)
 
     def _check(self, request: Request) -> None:
         text = request.text
@@ -154,7 +196,7 @@ class Parser:
             )
 
     def _is_foreign(self, document: Document) -> bool:
-        language = (self._annotator or self._model.settings).language
+        language = (self._structure_model or self._model.settings).language
         return language == "en" and is_plainly_not_english(document.text)
 
     def _check_language(self, document: Document) -> None:
@@ -168,7 +210,7 @@ class Parser:
 
 
 def attempt_all(
-    parser: Parser, requests: Iterable[Request], progress: Progress | None = None
+    parser: Parser, requests: Iterable[Request], progress: OnRead | None = None
 ) -> Iterator[Document | InputError]:
     """Each request's document or error, in order, with a request on each thread."""
     if isinstance(requests, Sequence) and len(requests) == 1:
@@ -181,20 +223,31 @@ def attempt_all(
     with thread_pool(threads) as text_pool, thread_pool(threads) as window_pool:
 
         def attempt(request: Request) -> Document | InputError:
+            if (kept := _kept(request, progress)) is not None:
+                return kept
             try:
                 parser._check(request)
                 return parser._parse(parser._model, request, window_pool, progress)
             except InputError as error:
                 return error
 
-        for result in in_order(text_pool, attempt, requests, ahead=2 * threads - 1):
-            if isinstance(result, Document):
+        pairs = in_order(text_pool, lambda one: (one, attempt(one)), requests, 2 * threads - 1)
+        for request, result in pairs:
+            if isinstance(result, Document) and result is not request.stored:
                 parser._check_language(result)
             yield result
 
 
-def _analyse(model: Model, request: Request, pool: Executor, progress: Progress | None) -> Document:
-    text, id, paragraphs, sentences, edus, units_only = request
+def _kept(request: Request, progress: OnRead | None) -> Document | None:
+    if not request.keep_tree or request.stored is None or request.stored.tree is None:
+        return None
+    if progress is not None:
+        progress(len(request.text))
+    return request.stored
+
+
+def _analyse(model: Model, request: Request, pool: Executor, progress: OnRead | None) -> Document:
+    text, id, paragraphs, sentences, edus, units_only, *_ = request
     if not text.strip():
         choose_blocks(text, paragraphs, [])  # wrong arguments are errors for a blank text too
         given_units(text, sentences, "sentences")

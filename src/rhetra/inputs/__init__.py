@@ -1,1 +1,4 @@
-"""The one way from a path, a folder or a stream to texts and documents, with their ids."""
+"""The one way from paths to documents.
+
+`corpus.py` drives it: `finding.py` lists the files, `ids.py` names them, and `items.py` reads each.
+"""

@@ -3,7 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rhetra.document import Document
 from rhetra.span import Span
+
+MAX_LENGTH = 1_000_000
+"""The most characters in a text, unless the caller raises it."""
 
 Offsets = Iterable[tuple[int, int] | Span]
 
@@ -17,3 +21,7 @@ class Request(NamedTuple):
     sentences: Offsets | None = None
     edus: Offsets | None = None
     units_only: bool = False
+    stored: Document | None = None
+    """As its file had it. What parsing does not replace, such as pages, is carried over."""
+    keep_tree: bool = False
+    """Whether a stored document that has a tree comes back as it is."""

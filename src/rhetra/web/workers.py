@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rhetra.document import Document
-from rhetra.inference.parser import Parser
+from rhetra.inference.parser import LoadedModels, Parser
 from rhetra.inputs.request import Request
 from rhetra.web.refusals import RETRY_AFTER, refusal
 
@@ -92,9 +92,8 @@ class _Share(Parser):
 
     def __init__(self, parser: Parser, threads: int) -> None:
         for_short_texts = parser._for_short_texts if threads == parser._threads else parser._model
-        super().__init__(
-            parser._model, for_short_texts, threads, parser.max_length, parser._annotator
-        )
+        models = LoadedModels(parser._model, for_short_texts, threads, parser._structure_model)
+        super().__init__(models, parser.max_length, parser._reload)
 
     def _check_language(self, document: Document) -> None:
         if self._is_foreign(document):

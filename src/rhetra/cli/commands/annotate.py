@@ -4,22 +4,23 @@ import shlex
 import sys
 import threading
 import webbrowser
-import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rhetra._helpers.extras import require_extra
-from rhetra.annotation.project import PROPOSALS, Project, checked_name, name_key
-from rhetra.annotation.proposals import THRESHOLD, Method, Proposer
-from rhetra.annotation.results import gather, progress_table
+from rhetra.annotation.exchange import check_destination, export_work
+from rhetra.annotation.filling import Additions, add_to_project
+from rhetra.annotation.project import PROPOSALS, Project, checked_name
+from rhetra.annotation.proposals import THRESHOLD, Method
+from rhetra.annotation.results import progress_table
 from rhetra.cli import console, options
-from rhetra.cli.annotation_files import add_texts, check_destination, counted, tell, write_result
-from rhetra.cli.console import WrongCallError
-from rhetra.errors import Error, InputError
-
-_PORTS = range(20_000, 30_000)  # below those that systems hand out by themselves
+from rhetra.cli.console import LONG_PARSING, Bar, Failures, counted
+from rhetra.document import Document
+from rhetra.errors import InputError, WrongCallError
+from rhetra.inputs.corpus import Corpus
 
 
 def annotate(
@@ -41,6 +42,11 @@ def annotate(
     ] = None,
     model: options.Model = None,
     paragraphs: options.Paragraphs = "auto",
+    input_format: options.From = None,
+    encoding: options.Encoding = None,
+    split: options.Split = None,
+    text_field: options.TextField = None,
+    id_field: options.IdField = None,
     remove: Annotated[
         list[str] | None,
         typer.Option(metavar="ID", help="Take out a document that nobody has begun; may repeat."),
@@ -79,12 +85,29 @@ def annotate(
         require_extra("web", "The annotation page")
     for id in remove or []:
         Project(path).remove(id)
-        tell(f"Removed {id!r}.")
-    failures = console.Failures()
+        console.report(f"Removed {id!r}.")
+    failures = Failures()
     if texts:
-        add_texts(
-            path, texts, Proposer(propose or "parser", model, threshold), paragraphs, failures
+        corpus = Corpus(
+            texts,
+            format=input_format,
+            encoding=encoding,
+            split=split,
+            text_field=text_field,
+            id_field=id_field,
+            on_error=failures.report,
         )
+        with Bar("Proposing links", long_from=LONG_PARSING) as bar:
+            additions = add_to_project(
+                path,
+                corpus,
+                propose=propose or "parser",
+                threshold=threshold,
+                model=model,
+                paragraphs=paragraphs,
+                progress=bar.show,
+            )
+        _report_additions(additions, path)
     if path.exists() or not failures.count:
         project = Project(path)
         if annotator is None:
@@ -92,7 +115,7 @@ def annotate(
         elif export is None:
             _serve(project, annotator, host, port, opens)
         else:
-            _export(project, annotator, export, unfinished)
+            report_written(export_work(project, annotator, export, unfinished), export)
     failures.exit_if_any()
 
 
@@ -119,53 +142,41 @@ def _describe(project: Project) -> None:
         print()
         console.print_table(table)
     else:
-        tell(f"Next: rhetra annotate {shlex.quote(str(project.path))} --annotator NAME")
+        console.report(f"Next: rhetra annotate {shlex.quote(str(project.path))} --annotator NAME")
 
 
-def _export(project: Project, annotator: str, path: Path, unfinished: bool) -> None:
-    if name_key(annotator) == PROPOSALS:
-        proposed = [document for document in project.documents() if document.links is not None]
-        if not proposed:
-            raise InputError(f"{project.path} has no proposals to export.")
-        write_result(proposed, {}, path)
-        return
-    if project.account(annotator) is None:
-        names = ", ".join([*(account.name for account in project.accounts()), PROPOSALS])
-        raise InputError(f"{project.path} has no annotator {annotator!r}; use one of {names}.")
-    works = gather([project], unfinished, only=annotator)
-    if not works:
-        raise InputError(
-            f"{annotator} has finished no document yet. One is finished when each of its "
-            "sentences is decided; F on the page keeps the remaining proposals."
+def _report_additions(additions: Additions, path: Path) -> None:
+    if added := additions.added:
+        links = counted(sum(len(document.links or ()) for document in added), "proposed link")
+        console.report(f"Added {counted(len(added), 'document')} to {path}, with {links}.")
+    if additions.passed_over:
+        console.report(
+            f"Passed over {counted(additions.passed_over, 'document')} that {path} has already."
         )
-    write_result([work.document() for own in works.values() for work in own], works, path)
+
+
+def report_written(documents: Sequence[Document], path: Path) -> None:
+    links = counted(sum(len(document.links or ()) for document in documents), "link")
+    console.report(f"Wrote {counted(len(documents), 'document')} with {links} to {path}.")
 
 
 def _serve(project: Project, annotator: str, host: str, port: int | None, opens: bool) -> None:
-    from rhetra.web.annotation import make_app
+    from rhetra.web.annotation_serving import serve_page
     from rhetra.web.guards import is_loopback
-    from rhetra.web.server import run_server
 
     others = [account.name for account in project.accounts()]
     account = project.enrol(annotator)
     if others and account.name not in others:
-        tell(f"{account.name} is new to the project, which has {', '.join(others)}.")
+        console.report(f"{account.name} is new to the project, which has {', '.join(others)}.")
     if not is_loopback(host):
-        tell("The page travels unencrypted, and whoever has its address can read and change it.")
+        console.report(
+            "The page travels unencrypted, and whoever has its address can read and change it."
+        )
 
-    def announce(url: str) -> None:
-        address = f"{url}/{account.key}/"
-        tell(f"{account.name}'s page is at this address. Ctrl-C stops it.")
+    def announce(address: str) -> None:
+        console.report(f"{account.name}'s page is at this address. Ctrl-C stops it.")
         print(address, flush=True)
         if opens and sys.stderr.isatty() and console.has_screen():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    app = make_app(project, account, host)
-    # The same port each time lets a tab that stayed open save what it holds.
-    usual = _PORTS[zlib.crc32(account.key.encode()) % len(_PORTS)]
-    try:
-        run_server(app, host, usual if port is None else port, announce)
-    except Error:
-        if port is not None:
-            raise
-        run_server(app, host, 0, announce)
+    serve_page(project, account, host, port, announce)

@@ -1,7 +1,6 @@
 """`rhetra eval`"""
 
 import json
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,25 +10,18 @@ import typer
 
 from rhetra._helpers.extras import require_extra
 from rhetra._helpers.files import write_whole
-from rhetra.cli import options
-from rhetra.cli.console import Bar, WrongCallError, print_table
-from rhetra.cli.scoreboard import Scoreboard
-from rhetra.document import Document, name_of
-from rhetra.errors import InputError, RhetraWarning
+from rhetra.batch.machines import Machines
+from rhetra.batch.scoring import Scoring, predict, read_predictions
+from rhetra.cli import options, scoreboard
+from rhetra.cli.console import Bar, print_table
+from rhetra.errors import WrongCallError
 from rhetra.inference.model_folder import locate, read_manifest
-from rhetra.inference.parser import Parser, attempt_all
-from rhetra.inference.treebanks import analyze
-from rhetra.inputs.corpora import find_entries, read, splits_of
-from rhetra.inputs.request import Request
+from rhetra.inputs.corpus import read
 from rhetra.metrics import report
 from rhetra.metrics.analyses import ANALYSES
-from rhetra.metrics.baselines import baseline
 from rhetra.metrics.score import Average
 from rhetra.metrics.table import Table
 from rhetra.render.plots import confusion_picture
-from rhetra.text.positions import is_masked
-
-_ENOUGH_TO_RESAMPLE = 5
 
 
 def evaluate(
@@ -37,6 +29,7 @@ def evaluate(
     predicted_path: Annotated[
         Path | None, typer.Argument(metavar="PREDICTED", help="Without it, a model is scored.")
     ] = None,
+    encoding: options.Encoding = None,
     split: options.Split = None,
     metric: Annotated[
         report.Metric, typer.Option(help="Original Parseval, or RST-Parseval.")
@@ -81,46 +74,27 @@ def evaluate(
     if model and read_manifest(locate(model, None)).architecture == "syntax":
         _score_syntax(locate(model, None), gold_path, split, as_json)
         return
-    gold = read(gold_path, split=split)
-    if (intervals or against) and len(gold) < _ENOUGH_TO_RESAMPLE:
-        warnings.warn(
-            f"Intervals come from resampling documents; with only {len(gold)} they are too narrow.",
-            RhetraWarning,
-            stacklevel=1,
-        )
-    other = None if against is None else _read_predictions(against, split)
+    gold = read(gold_path, split=split, encoding=encoding)
+    other = None if against is None else read_predictions(against, split, encoding)
     if predicted_path is not None:
-        predicted = _read_predictions(predicted_path, split)
+        predicted = read_predictions(predicted_path, split, encoding)
     else:
-        predicted = _predict(options.load_parser(model, jobs, device), gold, gold_edus, paragraphs)
-
-    def score(documents: Sequence[Document]) -> report.Report:
-        return report.evaluate(gold, documents, metric=metric, labels=labels, average=average)
-
-    ours = score(predicted)
-    if predicted_path is None and gold_edus:
-        ours = replace(ours, segmentation=None)  # the model had no part in it
-    if not report.scores_of(ours):
-        raise InputError("Gold and the predictions have no layer in common: EDUs, trees or links.")
+        parser = Machines(model, jobs, device).load()
+        with Bar("Parsing") as bar:
+            predicted = predict(
+                parser, gold, gold_edus=gold_edus, paragraphs=paragraphs, progress=bar.show
+            )
     pictured = [kind for kind in ANALYSES if kind.endswith("confusion") and plots is not None]
-    tables = {
-        kind: analyze(gold, predicted, kind, metric=metric, labels=labels, average=average)
-        for kind in dict.fromkeys([*kinds, *pictured])
-    }
+    analyses = list(dict.fromkeys([*kinds, *pictured]))
+    scoring = Scoring(metric, labels, average, intervals, baselines, analyses)
+    board = scoring.scoreboard(gold, predicted, other, gold_edus)
     for kind in pictured:
-        write_whole(Path(plots or "", f"{kind}.png"), confusion_picture(tables[kind]))
-    board = Scoreboard(
-        ours,
-        len(gold),
-        intervals,
-        baseline=replace(score(baseline(gold)), segmentation=None) if baselines else None,
-        against=None if other is None else score(other),
-        analyses={kind: tables[kind] for kind in kinds},
-    )
+        write_whole(Path(plots or "", f"{kind}.png"), confusion_picture(board.analyses[kind]))
+    board = replace(board, analyses={kind: board.analyses[kind] for kind in kinds})
     if as_json:
-        board.print_json()
+        scoreboard.print_json(board)
     else:
-        board.print_tables()
+        scoreboard.print_tables(board)
 
 
 def _score_syntax(folder: Path, gold: Path, split: str | None, as_json: bool) -> None:
@@ -140,38 +114,3 @@ def _kinds(asked: Sequence[str]) -> list[str]:
     if unknown := [kind for kind in asked if kind not in (*ANALYSES, "all")]:
         raise WrongCallError(f"--analysis {unknown[0]} is unknown; use all, {', '.join(ANALYSES)}.")
     return list(ANALYSES) if "all" in asked else list(asked)
-
-
-def _read_predictions(path: Path, split: str | None) -> list[Document]:
-    """Predictions are usually of one split already."""
-    return read(path, split=split if split in splits_of(find_entries(path)) else None)
-
-
-def _predict(
-    parser: Parser, gold: Sequence[Document], gold_edus: bool, paragraphs: str
-) -> list[Document]:
-    """Links are scored given gold's sentences, as in the EDTC paper."""
-    requests = [
-        Request(
-            document.text,
-            document.id,
-            paragraphs,
-            sentences=document.sentences
-            if document.links is not None and not document.edus
-            else None,
-            edus=document.edus if gold_edus else None,
-        )
-        for document in gold
-    ]
-    if masked := [document for document in gold if is_masked(document.text)]:
-        raise InputError(
-            f"The document {name_of(masked[0])} has underscores in place of its words, so no "
-            "model can be scored on it; restore its text, or leave it out."
-        )
-    predictions = []
-    with Bar("Parsing", sum(len(document.text) for document in gold)) as bar:
-        for outcome in attempt_all(parser, requests, bar.advance):
-            if isinstance(outcome, InputError):
-                raise outcome
-            predictions.append(outcome)
-    return predictions

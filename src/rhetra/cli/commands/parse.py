@@ -3,21 +3,24 @@
 import os
 import re
 from contextlib import closing
-from pathlib import Path
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from rhetra._helpers.extras import require_extra
+from rhetra.batch.destination import grows
 from rhetra.batch.job import as_it_is
+from rhetra.batch.machines import Machines, Workers
+from rhetra.batch.parsing import Parsing, cannot_resume
 from rhetra.cli import options
-from rhetra.cli.batch import Batch
-from rhetra.cli.console import WrongCallError
-from rhetra.cli.corpus_run import Machines, run_corpus
-from rhetra.cli.outputs import DRAWING, Output, Result
+from rhetra.cli.console import LONG_PARSING, Bar, Failures
+from rhetra.cli.corpus_run import reporting_run
+from rhetra.cli.outputs import DRAWING, choose_target, draw
+from rhetra.errors import WrongCallError
 from rhetra.formats.registry import FORMATS
-from rhetra.inference.loading import MAX_LENGTH
-from rhetra.inputs.tables.records import Fields
+from rhetra.inputs.corpus import Corpus
+from rhetra.inputs.request import MAX_LENGTH
 
 _RAY_ADDRESS = re.compile(r"auto|local|[\w.\[\]:-]+:\d+|ray://.+")
 
@@ -41,11 +44,12 @@ def parse(
     keep_units: Annotated[
         bool, typer.Option("--keep-units", help="Keep a treebank file's EDUs and sentences.")
     ] = False,
+    input_format: options.From = None,
+    encoding: options.Encoding = None,
+    split: options.Split = None,
     text_field: options.TextField = None,
     id_field: options.IdField = None,
-    resume: Annotated[
-        bool, typer.Option("--resume", help="Parse only what the .jsonl output lacks.")
-    ] = False,
+    resume: options.Resume = False,
     jobs: options.Jobs = None,
     ray: Annotated[
         bool,
@@ -59,27 +63,37 @@ def parse(
     max_length: options.MaxLength = MAX_LENGTH,
 ) -> None:
     """Find the EDUs, the RST tree and the topic chains of texts."""
-    paths, address = _take_ray_address(paths or [], device) if ray else (paths or [], None)
-    machines = Machines(model, device, max_length, jobs, address)
-    resumed = Path(output) if resume and output else None
-    batch = Batch(paths, paragraphs, keep_units, Fields(text_field, id_field), resumed)
-    files = (source.path for source in batch.inputs if source.path)
-    destination = Output(output, format, files, batch.failures)
-    if len(batch.inputs) > 1:
-        destination.expect_several()
-    if (path := destination.growing_file) is not None:
-        reading = f"--paragraphs {paragraphs}{' --keep-units' * keep_units}"
-        run_corpus(batch, machines, path, resume, reading)
-    elif resume:
-        raise WrongCallError("--resume needs a .jsonl file to add to; give -o out.jsonl.")
+    cluster = None
+    if ray:
+        paths, cluster = _on_ray(paths or [], device, jobs)
+    failures = Failures()
+    corpus = Corpus(
+        options.or_standard_input(paths),
+        format=input_format,
+        encoding=encoding,
+        split=split,
+        text_field=text_field,
+        id_field=id_field,
+        on_error=failures.report,
+    )
+    parsing = Parsing(Machines(model, jobs, device, max_length, cluster), paragraphs, keep_units)
+    bar = Bar("Parsing", long_from=LONG_PARSING)
+    target = choose_target(output, format, bar)
+    if target is None:
+        if resume:
+            raise cannot_resume()
+        with bar, closing(parsing.results(parsing.open(corpus, bar.show), as_it_is)) as documents:
+            draw(documents, bar)
+    elif isinstance(target, str) and grows(target, format):
+        with reporting_run(target, "parsed", resume, bar) as watcher:
+            parsing.write(corpus, target, format, resume, watcher)
     else:
-        with batch.bar, closing(machines.parse(batch, batch.items(max_length), as_it_is)) as parsed:
-            results = (Result(document, item.source, item.place) for item, document in parsed)
-            destination.write(results, batch.bar)
-    batch.failures.exit_if_any()
+        with bar:
+            parsing.write(corpus, target, format, resume, bar.show)
+    failures.exit_if_any()
 
 
-def _take_ray_address(arguments: list[str], device: str) -> tuple[list[str], str]:
+def _on_ray(arguments: list[str], device: str, jobs: int | None) -> tuple[list[str], Workers]:
     """Typer has no option whose value may be left out, so the address arrives among the paths."""
     require_extra("ray", "--ray")
     if device != "cpu":
@@ -93,4 +107,7 @@ def _take_ray_address(arguments: list[str], device: str) -> tuple[list[str], str
             f"Ray Data does not run through {address}; run this on one of the cluster's machines, "
             "with --ray auto."
         )
-    return [argument for argument in arguments if argument not in addresses], address
+    from rhetra.integrations.ray_run import on_ray
+
+    paths = [argument for argument in arguments if argument not in addresses]
+    return paths, partial(on_ray, address=address, jobs=jobs)

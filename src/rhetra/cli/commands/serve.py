@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from rhetra._helpers.extras import require_extra
+from rhetra.batch.machines import Machines
 from rhetra.cli import console, options
 from rhetra.errors import RhetraWarning
-from rhetra.inference.loading import MAX_LENGTH
+from rhetra.inputs.request import MAX_LENGTH
 
 
 def serve(
@@ -36,5 +37,5 @@ def serve(
             warning = "Anyone who can reach this address can use the service; it has no password."
             warnings.warn(warning, RhetraWarning, stacklevel=1)
 
-    app = create_app(options.load_parser(model, jobs, device, max_length), host, queue)
+    app = create_app(Machines(model, jobs, device, max_length).load(), host, queue)
     run_server(app, host, port, announce)

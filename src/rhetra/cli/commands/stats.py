@@ -6,18 +6,15 @@ from typing import Annotated
 
 import typer
 
-from rhetra.analysis.bridge import has_bridge
+from rhetra.batch.describing import bridge_statistics, corpus_statistics
 from rhetra.cli import console, options
-from rhetra.document import Document
-from rhetra.errors import FormatError, InputError
-from rhetra.formats.joining import add_links
-from rhetra.inputs.corpora import find_entries, read, splits_of
-from rhetra.metrics.bridge_tables import bridge_listings
-from rhetra.metrics.statistics import corpus_tables
+from rhetra.cli.console import LONG_READING, Bar, Failures
+from rhetra.inputs.corpus import Corpus, read
 
 
 def stats(
     path: Annotated[Path, typer.Argument(help="A file, a folder or a corpus.")],
+    encoding: options.Encoding = None,
     split: options.Split = None,
     links: Annotated[
         Path | None, typer.Option(help="A corpus, such as EDTC, with topic links for the trees.")
@@ -28,35 +25,18 @@ def stats(
     as_json: options.Json = False,
 ) -> None:
     """Describe a corpus, by split: sizes, labels, depths, and how its chains lie in its trees."""
-    entries = find_entries(path, split)
-    splits = splits_of(entries)
-    parts: dict[str, list[Document]] = {name: [] for name in splits if len(splits) > 1}
-    parts["all"] = []
-    failures = console.Failures()
-    with console.Bar("Reading", len(entries), long_from=10) as bar:
-        for entry in entries:
-            try:
-                documents = entry.read()
-            except (FormatError, InputError) as error:
-                failures.report(error)
-                documents = []
-            for name in parts.keys() & {entry.split, "all"}:
-                parts[name] += documents
-            bar.advance()
-    if not parts["all"]:
+    failures = Failures()
+    corpus = Corpus(path, encoding=encoding, split=split, on_error=failures.report)
+    linked = None if links is None else read(links, encoding=encoding)
+    describe = bridge_statistics if bridge else corpus_statistics
+    with Bar("Reading", long_from=LONG_READING) as bar:
+        tables = describe(corpus, links=linked, progress=bar.show)
+    if not tables:
         failures.exit_if_any()
-    if links is not None:
-        joined = dict(zip(map(id, parts["all"]), add_links(parts["all"], read(links)), strict=True))
-        parts = {name: [joined[id(d)] for d in documents] for name, documents in parts.items()}
-    if bridge and not any(map(has_bridge, parts["all"])):
-        raise InputError(
-            f"{path}: no document has both a tree and topic links; parse its texts, or give a "
-            "treebank and --links."
-        )
-    tables = bridge_listings(parts["all"]) if bridge else corpus_tables(parts)
     if as_json and bridge:
         print(json.dumps({name: table.records() for name, table in tables.items()}, indent=1))
     elif as_json:
+        parts = tables["sizes"].columns[1:] if tables else ()
         by_part = {
             part: {name: {row[0]: row[column] for row in t.rows} for name, t in tables.items()}
             for column, part in enumerate(parts, start=1)

@@ -4,18 +4,18 @@ import re
 import sys
 import tempfile
 import webbrowser
-from functools import cache
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from rhetra.batch.machines import Machines
+from rhetra.batch.viewing import Viewing
 from rhetra.cli import console, options
-from rhetra.cli.console import WrongCallError
-from rhetra.cli.view_inputs import ViewInputs
-from rhetra.errors import InputError
-from rhetra.formats.joining import add_links
-from rhetra.inference.loading import MAX_LENGTH
+from rhetra.cli.console import LONG_PARSING, Bar, Failures
+from rhetra.errors import InputError, WrongCallError
+from rhetra.inputs.corpus import Corpus
+from rhetra.inputs.request import MAX_LENGTH
 from rhetra.render.drawing import checked_format, draw
 from rhetra.render.figures import Figure
 from rhetra.render.viewer import viewer_page
@@ -46,7 +46,11 @@ def view(
     links: Annotated[
         Path | None, typer.Option(help="A corpus, such as EDTC, with topic links for the trees.")
     ] = None,
+    input_format: options.From = None,
+    encoding: options.Encoding = None,
     split: options.Split = None,
+    text_field: options.TextField = None,
+    id_field: options.IdField = None,
     ids: Annotated[
         list[str] | None, typer.Option("--id", help="Only this document; may repeat.")
     ] = None,
@@ -74,25 +78,36 @@ def view(
         checked_format(target or Path("viewer.html"), figure, units, columns)
     except InputError as error:
         raise WrongCallError(str(error)) from None
-    load_parser = cache(lambda: options.load_parser(model, jobs, device, max_length))
-    inputs = ViewInputs(load_parser, paragraphs, max_length, target)
-    documents = inputs.documents(path, split, ids or ())
+    failures = Failures()
+    corpus = Corpus(
+        options.or_standard_input([path] if path else None),
+        format=input_format,
+        encoding=encoding,
+        split=split,
+        text_field=text_field,
+        id_field=id_field,
+        on_error=failures.report,
+    )
+    viewing = Viewing(
+        machines=Machines(model, jobs, device, max_length),
+        paragraphs=paragraphs,
+        ids=ids or (),
+        gold=gold,
+        links=links,
+        predicts=predict,
+        output=target,
+    )
+    with Bar("Preparing", long_from=LONG_PARSING) as bar:
+        documents, golds = viewing.gather(corpus, bar.show)
     if not documents:
-        inputs.failures.exit_if_any()
-    golds = documents if predict else inputs.gold_for(documents, gold) if gold else None
-    if links and golds:
-        golds = add_links(golds, inputs.stored(links))
-    elif links:
-        documents = add_links(documents, inputs.stored(links))
-    if predict:
-        documents = list(inputs.predictions(documents))
+        failures.exit_if_any()
     if target is not None:
         draw(documents, target, gold=golds, figure=figure, only=units, columns=columns)
     elif output == "-":
         sys.stdout.buffer.write(viewer_page(documents, gold=golds).encode())
     else:
         _open(viewer_page(documents, gold=golds))
-    inputs.failures.exit_if_any()
+    failures.exit_if_any()
 
 
 def _units(only: str | None) -> range | None:

@@ -1,6 +1,7 @@
 """An RST-DT folder: TRAINING and TEST, each with .dis trees beside their raw text."""
 
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 from rhetra.document import Document
@@ -8,31 +9,38 @@ from rhetra.errors import RhetraWarning
 from rhetra.formats.corpora.gum import onto_raw_text
 from rhetra.formats.reading import read_file
 from rhetra.span import spans_from_starts
-from rhetra.text.encoding import decode, read_bytes
+from rhetra.text.encoding import read_text
 from rhetra.text.layout import find_blocks
 from rhetra.text.positions import solid, solid_edges, solid_offsets
 
+_MAIN = "RSTtrees-WSJ-main-1.0"
 _SPLITS = {"TRAINING": "train", "TEST": "test"}
 
 
-def rst_dt_files(folder: Path) -> list[tuple[Path, str | None]]:
-    """Each tree's file and its split; nothing if this is not RST-DT, or one of its two halves."""
+def rst_dt_files(folder: Path, files: Sequence[Path]) -> list[tuple[Path, str]]:
+    """Of a folder's files, the trees and their splits; none unless it is RST-DT, or half of it."""
     # The LDC's package has other releases and a second annotation beside the main one.
-    home = next(folder.glob("**/RSTtrees-WSJ-main-1.0"), folder)
+    mains = (file.parent.parent for file in files if file.parent.parent.name == _MAIN)
+    home = next((main for main in mains if main.is_relative_to(folder)), folder)
     halves = [home] if home.resolve().name in _SPLITS else [home / name for name in _SPLITS]
     return [
-        (path, _SPLITS[half.resolve().name])
+        (file, _SPLITS[half.resolve().name])
         for half in halves
-        for path in sorted(half.glob("[!.]*.dis"))
+        for file in files
+        if file.parent == half and file.suffix == ".dis"
     ]
 
 
-def read_rst_dt_document(path: Path) -> Document:
-    (annotated,) = read_file(path)
-    raw_path = path.with_suffix("")
+def rst_dt_text_file(tree_file: Path) -> Path:
+    return tree_file.with_suffix("")
+
+
+def read_rst_dt_document(path: Path, encoding: str | None = None) -> Document:
+    (annotated,) = read_file(path, encoding=encoding)
+    raw_path = rst_dt_text_file(path)
     if not raw_path.is_file():
         return annotated
-    text = decode(read_bytes(raw_path), str(raw_path))
+    text = read_text(raw_path, encoding)
     if solid(text) != solid(annotated.text):
         warnings.warn(
             f"{raw_path} differs from the text of its tree, so the tree's own is used.",

@@ -74,6 +74,42 @@ class Lines:
         return data.decode(self._guessed, "surrogateescape")
 
 
+class LineQueue:
+    """Lines that can be looked at before they are taken, for a row may be one line or several."""
+
+    def __init__(self, lines: Lines, name: str) -> None:
+        self._lines, self._name = lines, name
+        self._ahead: list[str] = []
+        self._first = 0
+
+    @property
+    def number(self) -> int:
+        """That of the next line."""
+        return self._lines.number - (len(self._ahead) - self._first) + 1
+
+    def peek(self, index: int) -> str | None:
+        """The line so many after the next one; `None` past the file's end."""
+        while self._first + index >= len(self._ahead):
+            line = next(self._lines, "")
+            if line is None:
+                raise self.too_long(self._lines.number)
+            if not line:
+                return None
+            self._ahead.append(line)
+        return self._ahead[self._first + index]
+
+    def drop(self, count: int) -> None:
+        self._first += count
+        if 2 * self._first >= len(self._ahead):
+            self._ahead, self._first = self._ahead[self._first :], 0
+
+    def too_long(self, number: int) -> InputError:
+        return InputError(
+            f"{self._name}, line {number}: a row is past {self._lines.longest:,} characters, so "
+            "the rest of the file was not read; look for a quotation mark that is never closed."
+        )
+
+
 @contextmanager
 def open_lines(path: Path | None, longest: int, encoding: str | None = None) -> Iterator[Lines]:
     name = name_of_file(path)

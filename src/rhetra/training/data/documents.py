@@ -7,28 +7,21 @@ from pathlib import Path
 from rhetra.analysis.transforms import relabel, relations_of
 from rhetra.document import Document
 from rhetra.formats.json_format import from_dict, to_dict
-from rhetra.inputs.corpora import find_entries, splits_of
+from rhetra.inputs.corpus import Corpus, CorpusReader
 from rhetra.relations import coarse_classes
 from rhetra.training.core.objectives import TrainingData
 from rhetra.training.data.checks import check_documents, warn_of_long_edus, warn_of_unseen_labels
 from rhetra.training.data.sentences import with_sentences
+from rhetra.training.data.sides import files_for
 from rhetra.training.recipes.keys import BilinearRecipe, KotoRecipe, MultitaskRecipe, Recipe
 
 to_json, from_json = to_dict, from_dict
 
-_HELD_OUT = 10
-
 
 def gather(path: Path, split: str, encoding: str | None = None) -> list[Document]:
-    """A corpus with no dev split, such as RST-DT, gives every tenth training file as dev."""
-    entries = find_entries(path)
-    splits = splits_of(entries) if path.is_dir() else []
-    if "train" in splits and "test" in splits and "dev" not in splits:
-        numbered = enumerate(find_entries(path, "train"), start=1)
-        entries = [e for number, e in numbered if (number % _HELD_OUT == 0) == (split == "dev")]
-    elif splits:
-        entries = find_entries(path, split)
-    documents = (document for entry in entries for document in entry.read())
+    """One side's documents, without the layers that no recipe learns."""
+    reader = CorpusReader(Corpus(path, encoding=encoding), wanted="treebank")
+    documents = (item.document for item in reader.items(files_for(split, path, reader)))
     return [replace(d, signals=None, secondary_edges=None) for d in documents if d.text.strip()]
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rhetra.document import Document
-from rhetra.inference.treebanks import add_sentences
+from rhetra.inference.bundled_segmenter import add_sentences
 from rhetra.span import spans_from_starts
 
 _FULL_STOP = re.compile(r"[.!?。！？؟।][\s\"'”’»」』)）\]]*$")

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from rhetra.errors import InputError
 from rhetra.formats.conllu import read_sentences
-from rhetra.formats.corpora.gum import is_gum
+from rhetra.formats.corpora.gum import gum_words_file, is_gum
 from rhetra.formats.source import Source
-from rhetra.inputs.corpora import find_entries, splits_of
+from rhetra.inputs.corpus import Corpus, CorpusReader
 from rhetra.text.encoding import read_text
 from rhetra.text.positions import is_masked
 from rhetra.training.core.objectives import TrainingData
+from rhetra.training.data.sides import files_for
 from rhetra.training.data.words import plain_text
 from rhetra.training.recipes.keys import Recipe
 
@@ -30,13 +31,14 @@ class TaggedSentence(NamedTuple):
         return " ".join(self.words)
 
 
-def gather(path: Path, split: str | None, encoding: str | None = None) -> list[TaggedSentence]:
+def gather(path: Path, split: str, encoding: str | None = None) -> list[TaggedSentence]:
     """From CoNLL-U files, or from a GUM clone without its masked documents."""
     format = None if is_gum(path) else "conllu"
-    has_splits = path.is_dir() and splits_of(find_entries(path, None, format))
+    reader = CorpusReader(Corpus(path, format=format), wanted="treebank")
     sentences = []
-    for entry in find_entries(path, split if has_splits else None, format):
-        file = entry.path if format else path / "dep" / f"{entry.path.stem}.conllu"
+    for listed in files_for(split, path, reader):
+        assert listed.path is not None
+        file = listed.path if format else gum_words_file(listed.path)
         found = list(_read(Source(read_text(file, encoding), str(file))))
         if not is_masked(" ".join(sentence.text for sentence in found)):
             sentences += found
