@@ -17,6 +17,7 @@ THRESHOLDS = sorted({THRESHOLD, *(step / 20 for step in range(2, 11))})
 
 
 def score(model: Model, gold: list[rhetra.Document], split: str, targets: Targets) -> None:
+    """Note each method's scores. Thresholds are compared on dev alone."""
     analyses = [Analysis(model, document.text, sentences=document.sentences) for document in gold]
     measured = [similarities(analysis) for analysis in analyses]
     systems = {

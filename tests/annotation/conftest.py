@@ -59,3 +59,19 @@ def serve():
     for process in processes:
         process.kill()
         assert "Traceback" not in process.communicate()[1]
+
+
+@pytest.fixture
+def host():
+    """Serve a project's page to the annotator "first", without the cost of a new process."""
+    from annotation.browsing import Server
+
+    servers = []
+
+    def start(project):
+        servers.append(Server(project))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()

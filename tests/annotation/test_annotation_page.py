@@ -1,4 +1,4 @@
-"""The page in Chromium, against the real command."""
+"""The page in a browser, against a real server."""
 
 import json
 import threading
@@ -6,6 +6,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from annotation.browsing import answer, kill, press, saved, shows, visit
 from playwright.sync_api import expect
 from support import linked
 
@@ -14,7 +15,6 @@ from rhetra.annotation.edits import Topic
 from rhetra.annotation.project import Project
 from rhetra.annotation.store import WorkStore
 
-expect.set_options(timeout=30_000)
 TEXT = (
     "The old bridge closed in March. The council wants to repair the bridge. A small ferry carries "
     "people across. The ferry costs nothing. Repairs begin in June."
@@ -25,40 +25,9 @@ SELECT = """(text, [start, end]) => {
 }"""
 
 
-def visit(page, url):
-    page.goto(url)
-    expect(page.locator("#saving")).to_have_text("Saved")
-    return page
-
-
-def press(page, keys):
-    for key in keys.split():
-        page.keyboard.press(key)
-
-
-def answer(page, key, text, then="Enter"):
-    press(page, key)
-    page.keyboard.insert_text(text)
-    press(page, then)
-
-
-def shows(page, *decisions, state="Saved"):
-    expect(page.locator(".decision")).to_have_text(list(decisions))
-    expect(page.locator("#saving")).to_have_text(state)
-
-
-def kill(server):
-    server.process.kill()
-    server.process.wait()
-
-
-def saved(project):
-    return WorkStore(project, "first").snapshot(1).work
-
-
 @pytest.fixture
-def opened(page, project, serve):
-    return visit(page, serve(project.path, "first").url)
+def opened(page, project, host):
+    return visit(page, host(project).url)
 
 
 def test_a_whole_round(page, serve, command, tmp_path):
@@ -110,7 +79,7 @@ def test_a_whole_round(page, serve, command, tmp_path):
     assert json.loads(command("agree", *files[:3], "--machine", files[3], "--json").out) == report
 
 
-def test_any_text_is_shown_as_typed_and_marked_in_the_right_place(page, serve, tmp_path):
+def test_any_text_is_shown_as_typed_and_marked_in_the_right_place(page, host, tmp_path):
     sentences = [
         '😀👩‍🔬 The <b>"café"</b> &amp; <img src=x onerror=alert(1)> isn’t 𝒪pen.',
         "🎉🎉 </p><script>alert(1)</script> cake & cake.",
@@ -121,7 +90,7 @@ def test_any_text_is_shown_as_typed_and_marked_in_the_right_place(page, serve, t
     project.add(linked(sentences, [], id="<i>'odd'</i>"), "file")
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    url = serve(project.path, "first").url
+    url = host(project).url
     visit(page, url)
     answer(page, "o", "CAFÉ")
     answer(page, "e", "isn't", "Shift+ArrowRight Enter")
@@ -202,28 +171,29 @@ def test_a_second_tab_follows_and_a_stale_one_overwrites_nothing(opened, browser
         press(opened, "3")
         shows(second, "no link ×", "→ 5 =", "→ 4 ?", "?", "?")
         press(stale, "Enter Enter")
-        expect(stale.locator("#refusal")).to_contain_text("Sentence 2 was changed in another tab")
-        shows(stale, "no link ×", "→ 5 =", "→ 4 ✓", "?", "?")
+        expect(stale.locator(".conflict")).to_contain_text("bridge, sentence 2")
+        shows(stale, "no link ×", "→ 5 =", "→ 4 ✓", "?", "?", state="1 conflict")
     assert saved(project).targets == {0: -1, 1: 4, 2: 3}
 
 
-def test_edits_outlive_both_the_server_and_their_tab(page, project, serve):
-    server = serve(project.path, "first")
+def test_edits_outlive_both_the_server_and_their_tab(page, project, host):
+    server = host(project)
     tab = visit(page.context.new_page(), server.url)
-    kill(server)
+    server.stop()
     press(tab, "x 2 u 3")
     expect(tab.locator("#stall")).to_contain_text("holds 4 edits")
     tab.close()
-    visit(page, serve(project.path, "first").url)
+    server.start()
+    visit(page, server.url)
     shows(page, "no link ×", "→ 5 =", "→ 4 ?", "?", "?")
     assert saved(project).targets == {0: -1, 1: 4}
 
 
-def test_a_long_document_draws_only_the_arcs_nearby(page, serve, tmp_path):
+def test_a_long_document_draws_only_the_arcs_nearby(page, host, tmp_path):
     project = Project(tmp_path / "long.db", create=True)
     sentences = [f"Day {day} was wet." for day in range(2000)]
     project.add(linked(sentences, [(day, day + 1) for day in range(1999)]), "file")
-    visit(page, serve(project.path, "first").url)
+    visit(page, host(project).url)
     answer(page, "=", "2000", "Enter End")
     expect(page.locator("[aria-current]")).to_be_in_viewport()
     expect(page.locator("#arcs .decided")).to_have_count(1)
@@ -233,8 +203,8 @@ def test_a_long_document_draws_only_the_arcs_nearby(page, serve, tmp_path):
     assert (saved(project).is_finished, saved(project).targets[0]) == (True, 1999)
 
 
-def test_another_site_can_neither_read_nor_change_nor_frame_it(page, project, serve, tmp_path):
-    url = serve(project.path, "first").url
+def test_another_site_can_neither_read_nor_change_nor_frame_it(page, project, host, tmp_path):
+    url = host(project).url
     (tmp_path / "index.html").write_text(f'<iframe src="{url}"></iframe>')
     site = ThreadingHTTPServer(
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)

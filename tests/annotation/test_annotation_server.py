@@ -73,6 +73,21 @@ def test_an_edit_is_not_confirmed_while_it_cannot_be_written(project, monkeypatc
     assert client.post(EDITS, json=EDIT).json() == {"revision": 1}
 
 
+def test_only_a_browsers_stale_edit_is_merged_by_the_first_releases_route(project):
+    client = client_of(project, "first")
+    client.post(EDITS, json=EDIT)
+    links = [{"sentence": index, "before": None, "after": -1} for index in (0, 1)]
+
+    def after(headers):
+        status = client.post(EDITS, json={"id": "b", "links": links}, headers=headers).status_code
+        found = client.get("api/documents/1").json()
+        return status, [s["target"] for s in found["sentences"][:2]], len(found["conflicts"])
+
+    assert after({}) == (409, [4, None], 0)
+    assert after({"Origin": "http://127.0.0.1"}) == (409, [4, -1], 1)
+
+
+@pytest.mark.heavy
 def test_a_second_server_finds_another_port_and_ctrl_c_stops_it(project, serve):
     first, second = serve(project.path, "first"), serve(project.path, "first")
     assert first.url != second.url

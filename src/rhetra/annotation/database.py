@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 VERSION = 1
 _APPLICATION = int.from_bytes(b"RHTA", "big")
-_SECONDS_TO_WAIT = 20
+_SECONDS_TO_WAIT = 20  # for another writer; the page gives a request 30
 _TABLES = f"""
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {VERSION};
@@ -56,6 +56,7 @@ class StorageError(Error):
 
 
 def is_database(path: Path) -> bool:
+    """Whether the file is SQLite's, be it a project or not."""
     if not path.is_file():
         return False
     with path.open("rb") as stream:
@@ -85,6 +86,7 @@ def create(path: Path) -> None:
 
 
 def check(path: Path) -> None:
+    """Raises unless the file is a project that this release can read."""
     if not path.exists():
         raise InputError(
             f"{path}: no such project. To start one, name its texts: rhetra annotate {path} TEXTS"

@@ -1,8 +1,8 @@
 """An annotator's work on one document, and the edits that change it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from rhetra.document import Document, Link
 from rhetra.errors import Error, InputError
@@ -36,6 +36,8 @@ class LinkChange:
 
 @dataclass(frozen=True)
 class TopicChange:
+    """All of a sentence's topics, as its page showed them before the edit and after it."""
+
     sentence: int
     before: tuple[Topic, ...]
     after: tuple[Topic, ...]
@@ -50,21 +52,43 @@ class Edit:
     topics: tuple[TopicChange, ...] = ()
     undoes: str | None = None
     redoes: str | None = None
+    settles: tuple[int, ...] = ()
+    """The numbers of the conflicts in which this edit is the annotator's choice."""
+
+    @property
+    def tab(self) -> str:
+        """The page ends each id in a name for its tab."""
+        return self.id.rpartition("-")[2]
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> "Edit":
+        """The reverse of `dataclasses.asdict`, for an edit that was stored as JSON."""
+        links = tuple(LinkChange(**change) for change in fields["links"])
+        topics = tuple(
+            TopicChange(change["sentence"], topics_of(change["before"]), topics_of(change["after"]))
+            for change in fields["topics"]
+        )
+        settles = tuple(fields.get("settles", ()))
+        return cls(fields["id"], links, topics, fields["undoes"], fields["redoes"], settles)
 
 
 @dataclass(frozen=True)
 class Work:
+    """A document with its proposals, and one annotator's decisions and topics by sentence."""
+
     proposed: Document
     targets: Mapping[int, int | None]
     topics: Mapping[int, tuple[Topic, ...]]
 
     @property
     def is_finished(self) -> bool:
+        """Whether each sentence is decided."""
         decided = sum(target is not None for target in self.targets.values())
         return decided == len(self.proposed.sentences or ())
 
     @property
     def is_begun(self) -> bool:
+        """Whether any sentence is decided, or has a topic."""
         return any(t is not None for t in self.targets.values()) or any(self.topics.values())
 
     def document(self) -> Document:
@@ -75,22 +99,36 @@ class Work:
         return replace(self.proposed, links=links)
 
     def after(self, edit: Edit) -> "Work":
-        """Raises if the edit is not possible, or was made on another state than this."""
+        """The work with the edit's new values, whatever it had before."""
+        targets = {**self.targets, **{change.sentence: change.after for change in edit.links}}
+        topics = {**self.topics, **{change.sentence: change.after for change in edit.topics}}
+        return Work(self.proposed, targets, topics)
+
+    def check_possible(self, edit: Edit) -> None:
+        """Raises if the edit does not fit the document."""
+        if not f"{edit.id}{edit.undoes}".isprintable():
+            raise InputError("An edit's id must be printable.")
         sentences = self.proposed.sentences or ()
-        targets, topics = dict(self.targets), dict(self.topics)
         changes: list[LinkChange | TopicChange] = [*edit.links, *edit.topics]
         for change in changes:
             if not 0 <= change.sentence < len(sentences):
                 raise InputError(f"The document has no sentence {change.sentence + 1}.")
             if isinstance(change, LinkChange):
                 _check_target(change, len(sentences))
-                _check_seen(change, targets.get(change.sentence))
-                targets[change.sentence] = change.after
             else:
                 _check_topics(change.after, sentences[change.sentence].text)
-                _check_seen(change, topics.get(change.sentence, ()))
-                topics[change.sentence] = change.after
-        return Work(self.proposed, targets, topics)
+
+    def check_seen(self, edit: Edit) -> None:
+        """Raises if the edit was made on another state than this."""
+        for link in edit.links:
+            _check_seen(link, self.targets.get(link.sentence))
+        for change in edit.topics:
+            _check_seen(change, self.topics.get(change.sentence, ()))
+
+
+def topics_of(stored: Iterable[Mapping[str, Any]]) -> tuple[Topic, ...]:
+    """Topics that were stored as JSON."""
+    return tuple(Topic(**fields) for fields in stored)
 
 
 def _check_seen(change: LinkChange | TopicChange, current: object) -> None:
@@ -102,7 +140,7 @@ def _check_seen(change: LinkChange | TopicChange, current: object) -> None:
 
 
 def _check_target(change: LinkChange, size: int) -> None:
-    if change.after not in (None, NO_LINK, *range(change.sentence + 1, size)):
+    if change.after not in (None, NO_LINK) and change.after not in range(change.sentence + 1, size):
         raise InputError(f"Sentence {change.sentence + 1} can link only to a later sentence.")
 
 

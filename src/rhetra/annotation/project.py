@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from rhetra.annotation import database
+from rhetra.annotation import conflict_table, database
 from rhetra.document import Document
 from rhetra.errors import InputError
 from rhetra.formats.json_format import read_json, write_jsonl
@@ -21,11 +21,15 @@ PROPOSALS = "machine"
 
 
 class Account(NamedTuple):
+    """An annotator's name, and the secret part of their page's address."""
+
     name: str
     key: str
 
 
 class Project:
+    """The documents and accounts in a project's file. `WorkStore` has each person's work."""
+
     def __init__(self, path: Path, *, create: bool = False) -> None:
         if create and not path.exists():
             database.create(path)
@@ -70,6 +74,9 @@ class Project:
                 found,
             ).fetchone():
                 raise InputError(f"{id!r} stays, because {worker[0]} has worked on it.")
+            for name, _ in _accounts(connection):
+                if found[0] in conflict_table.read(connection, name):
+                    raise InputError(f"{id!r} stays, because {name} has a conflict in it.")
             connection.execute("DELETE FROM edits WHERE document = ?", found)
             connection.execute("DELETE FROM sentences WHERE document = ?", found)
             connection.execute("DELETE FROM documents WHERE number = ?", found)
@@ -86,10 +93,12 @@ class Project:
             return dict(connection.execute("SELECT proposer, COUNT(*) FROM documents GROUP BY 1"))
 
     def accounts(self) -> list[Account]:
+        """In the order in which they were made."""
         with database.transaction(self.path) as connection:
             return _accounts(connection)
 
     def account(self, name: str) -> Account | None:
+        """The account of that name, in any case, if there is one."""
         return _named(self.accounts(), name)
 
     def enrol(self, name: str) -> Account:
@@ -113,10 +122,12 @@ class Project:
 
 @lru_cache(maxsize=4)  # each edit needs its document
 def stored_document(path: Path, json: str) -> Document:
+    """A document from its JSON in the project at `path`."""
     return next(read_json(Source(json, f"{path}, a document")))
 
 
 def checked_name(name: str) -> str:
+    """The name with single spaces. Raises if an annotator cannot have it."""
     name = " ".join(name.split())
     if not name or not name.isprintable() or len(name) > 80:
         raise InputError(f"{name!r:.90} cannot name an annotator; use 1 to 80 visible characters.")

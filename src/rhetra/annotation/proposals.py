@@ -20,10 +20,12 @@ from rhetra.text.language import is_plainly_not_english
 Method = Literal["parser", "similarity", "file", "none"]
 # Both were chosen on EDTC's dev set, for the bundled model; see benchmarks/proposals.py.
 THRESHOLD = 0.2
-_REACH = 3
+_REACH = 3  # sentences ahead
 
 
 class Proposer:
+    """Prepares documents for a project by one method. It loads the model when it first needs it."""
+
     def __init__(
         self, method: Method, model: str | None = None, threshold: float | None = None
     ) -> None:
@@ -101,11 +103,14 @@ def similarities(analysis: Analysis) -> Floats:
 
 def similar_links(similarity: Floats, threshold: float) -> tuple[Link, ...]:
     """From near to far, as the guidelines ask. One link at most enters a sentence."""
+    size, reach = similarity.shape
     links: dict[int, Link] = {}
     entered = set()
-    for step, source in np.argwhere(threshold < similarity.T).tolist():
-        target = source + step + 1
-        if source not in links and target not in entered and target < len(similarity):
-            links[source] = Link(source, target)
-            entered.add(target)
+    for distance in range(1, reach + 1):
+        for source in range(size - distance):
+            target = source + distance
+            is_free = source not in links and target not in entered
+            if is_free and similarity[source, distance - 1] > threshold:
+                links[source] = Link(source, target)
+                entered.add(target)
     return tuple(links.values())

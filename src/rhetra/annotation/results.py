@@ -19,6 +19,8 @@ _EXPORT_INSTEAD = "Export each person's work with `rhetra annotate --export`, an
 
 
 class Mark(NamedTuple):
+    """A topic, with who marked it and in which sentence."""
+
     annotator: str
     sentence: int
     topic: Topic
@@ -34,13 +36,17 @@ def gather(projects: Sequence[Project], unfinished: bool, only: str | None = Non
         for account in project.accounts():
             if only is None or name_key(account.name) == name_key(only):
                 name = names.setdefault(name_key(account.name), account.name)
-                for work in WorkStore(project, account.name).works():
+                store = WorkStore(project, account.name)
+                _warn_of_conflicts(store)
+                for work in store.works():
                     found[name][work.proposed.id].append(work)
     works: dict[str, list[Work]] = {}
     for name, own in found.items():
         left = []
         for copies in own.values():
-            taken = [work for work in copies if work.is_finished] or (copies if unfinished else [])
+            taken = [work for work in copies if work.is_finished]
+            if unfinished and not taken:
+                taken = copies
             if taken:
                 works.setdefault(name, []).append(_the_one(name, taken))
             else:
@@ -53,6 +59,17 @@ def gather(projects: Sequence[Project], unfinished: bool, only: str | None = Non
                 stacklevel=2,
             )
     return works
+
+
+def _warn_of_conflicts(store: WorkStore) -> None:
+    if conflicts := store.conflicts():
+        warnings.warn(
+            f"{store.annotator} has not settled {len(conflicts)} conflict(s) between tabs, such as "
+            f"in {name_of(conflicts[0].work.proposed)}; what was saved first is taken. Their page "
+            "lets them choose.",
+            RhetraWarning,
+            stacklevel=3,
+        )
 
 
 def _check_copies(projects: Sequence[Project]) -> None:
@@ -92,11 +109,13 @@ def marks_of(works: Works) -> dict[str | None, list[Mark]]:
 
 
 def proposals_for(works: Works) -> list[Document]:
+    """The documents that were worked on, with the machine's links, where it proposed any."""
     proposed = {work.proposed.id: work.proposed for own in works.values() for work in own}
     return [document for document in proposed.values() if document.links is not None]
 
 
 def progress_table(project: Project) -> Table:
+    """How far each annotator is."""
     rows = []
     for account in project.accounts():
         progress = WorkStore(project, account.name).progress()

@@ -1,11 +1,14 @@
 """One annotator's part of a project. Nothing here can reach another's."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rhetra.annotation import conflict_table
 from rhetra.annotation.database import transaction
-from rhetra.annotation.edits import Edit, Topic, Work
+from rhetra.annotation.edits import Edit, Work, topics_of
+from rhetra.annotation.merging import Conflict, merge
 from rhetra.annotation.project import Project, stored_document
 from rhetra.errors import InputError
 from rhetra.formats.json_format import dump_json
@@ -18,6 +21,8 @@ _OWN = "annotator = ? AND document = ?"
 
 
 class Progress(NamedTuple):
+    """A line in the list of documents. `size` and `decided` count sentences."""
+
     number: int
     id: str
     opening: str
@@ -26,6 +31,8 @@ class Progress(NamedTuple):
 
 
 class Snapshot(NamedTuple):
+    """What a page needs to open a document."""
+
     work: Work
     revision: int
     """How many edits there have been."""
@@ -33,11 +40,32 @@ class Snapshot(NamedTuple):
     """The latest of them, oldest first."""
 
 
+class Receipt(NamedTuple):
+    """What became of edits that were saved."""
+
+    revision: int
+    is_merged: bool
+    """Whether the result may differ from what the page that sent them shows."""
+    has_new_conflict: bool
+
+
+class OpenConflict(NamedTuple):
+    """A conflict under its number, with its document's number and the work as it is saved."""
+
+    number: int
+    conflict: Conflict
+    document: int
+    work: Work
+
+
 class WorkStore:
+    """Reads and saves one annotator's work. Documents are given by their number in the project."""
+
     def __init__(self, project: Project, annotator: str) -> None:
         self.path, self.annotator = project.path, annotator
 
     def progress(self) -> list[Progress]:
+        """For each document of the project."""
         with transaction(self.path) as connection:
             rows = connection.execute(
                 "SELECT number, id, opening, size, (SELECT COUNT(target) FROM sentences "
@@ -47,6 +75,7 @@ class WorkStore:
             return [Progress(*row) for row in rows]
 
     def last_edited(self) -> int | None:
+        """The number of the document in which the annotator stopped."""
         with transaction(self.path) as connection:
             found = connection.execute(
                 "SELECT document FROM edits WHERE annotator = ? ORDER BY number DESC LIMIT 1",
@@ -65,6 +94,7 @@ class WorkStore:
         return [work for work in works if work.is_begun]
 
     def snapshot(self, document: int) -> Snapshot:
+        """The work on a document, and the edits that can be undone."""
         with transaction(self.path) as connection:
             work = self._work(connection, document)
             rows = connection.execute(
@@ -72,28 +102,78 @@ class WorkStore:
                 (self.annotator, document, _EDITS_TO_UNDO),
             ).fetchall()
             edits = [json.loads(edit) for (edit,) in reversed(rows)]
-            return Snapshot(work, self._revision(connection, document), edits)
+            # An edit that changed nothing is stored only so that it counts once.
+            steps = [e for e in edits if e["links"] or e["topics"] or e["undoes"] or e["redoes"]]
+            return Snapshot(work, self._revision(connection, document), steps)
+
+    def conflicts(self) -> list[OpenConflict]:
+        """Those that wait for the annotator's choice, in all the documents."""
+        found = []
+        with transaction(self.path) as connection:
+            for document, conflicts in conflict_table.read(connection, self.annotator).items():
+                work = self._work(connection, document)
+                found += [OpenConflict(*numbered, document, work) for numbered in conflicts.items()]
+        return found
+
+    def save(self, document: int, edits: Sequence[Edit]) -> Receipt:
+        """Merge edits, oldest first, into the work on disk, and keep any conflict beside it."""
+        with transaction(self.path, writes=True) as connection:
+            return self._save(connection, document, edits)
 
     def apply(self, document: int, edit: Edit) -> int:
-        """Put the edit on disk, whole or not at all, and give the new revision."""
-        if not edit.id.isprintable():
-            raise InputError("An edit's id must be printable.")
-        own = (self.annotator, document)
+        """Save an edit whole, or raise `ConflictError` and save nothing. Gives the revision."""
         with transaction(self.path, writes=True) as connection:
-            known = f"SELECT 1 FROM edits WHERE {_OWN} AND id = ?"
-            if connection.execute(known, (*own, edit.id)).fetchone() is None:
-                work = self._work(connection, document).after(edit)
-                for index in {c.sentence for c in edit.links} | {c.sentence for c in edit.topics}:
-                    topics = dump_json([asdict(topic) for topic in work.topics.get(index, ())])
-                    connection.execute(
-                        "REPLACE INTO sentences VALUES (?, ?, ?, ?, ?)",
-                        (*own, index, work.targets.get(index), topics),
-                    )
+            work = self._work(connection, document)
+            work.check_possible(edit)
+            if self._stored_edit(connection, document, edit.id) is None:
+                work.check_seen(edit)
+            return self._save(connection, document, [edit]).revision
+
+    def _save(self, connection: "Connection", document: int, edits: Sequence[Edit]) -> Receipt:
+        work = self._work(connection, document)
+        new: dict[str, Edit] = {}
+        undone: dict[str, Edit] = {}
+        for edit in edits:
+            work.check_possible(edit)
+            if self._stored_edit(connection, document, edit.id) is None:
+                new.setdefault(edit.id, edit)
+            if edit.undoes and (earlier := self._stored_edit(connection, document, edit.undoes)):
+                undone[earlier.id] = earlier
+        stored = conflict_table.read(connection, self.annotator).get(document, {})
+        settled = {number for edit in new.values() for number in edit.settles}
+        unsettled = [conflict for number, conflict in stored.items() if number not in settled]
+
+        merged = merge(work, list(new.values()), unsettled, undone)
+
+        self._write(connection, document, merged.work, merged.edits)
+        staying = set(unsettled) & set(merged.conflicts)
+        arisen = [conflict for conflict in merged.conflicts if conflict not in staying]
+        conflict_table.remove(connection, [n for n, c in stored.items() if c not in staying])
+        conflict_table.add(connection, self.annotator, document, arisen)
+        revision = self._revision(connection, document)
+        return Receipt(revision, merged.edits != list(edits), has_new_conflict=bool(arisen))
+
+    def _write(
+        self, connection: "Connection", document: int, work: Work, edits: Sequence[Edit]
+    ) -> None:
+        own = (self.annotator, document)
+        for edit in edits:
+            for index in {c.sentence for c in edit.links} | {c.sentence for c in edit.topics}:
+                topics = dump_json([asdict(topic) for topic in work.topics.get(index, ())])
                 connection.execute(
-                    "INSERT INTO edits (annotator, document, id, json) VALUES (?, ?, ?, ?)",
-                    (*own, edit.id, dump_json(asdict(edit))),
+                    "REPLACE INTO sentences VALUES (?, ?, ?, ?, ?)",
+                    (*own, index, work.targets.get(index), topics),
                 )
-            return self._revision(connection, document)
+            connection.execute(
+                "INSERT INTO edits (annotator, document, id, json) VALUES (?, ?, ?, ?)",
+                (*own, edit.id, dump_json(asdict(edit))),
+            )
+
+    def _stored_edit(self, connection: "Connection", document: int, id: str) -> Edit | None:
+        found = connection.execute(
+            f"SELECT json FROM edits WHERE {_OWN} AND id = ?", (self.annotator, document, id)
+        ).fetchone()
+        return Edit.from_dict(json.loads(found[0])) if found else None
 
     def _work(self, connection: "Connection", document: int) -> Work:
         found = connection.execute(
@@ -108,7 +188,7 @@ class WorkStore:
         return Work(
             stored_document(self.path, found[0]),
             {index: target for index, target, _ in rows},
-            {index: tuple(Topic(**t) for t in json.loads(topics)) for index, _, topics in rows},
+            {index: topics_of(json.loads(topics)) for index, _, topics in rows},
         )
 
     def _revision(self, connection: "Connection", document: int) -> int:

@@ -40,10 +40,12 @@ def align(annotations: Mapping[str, Sequence[Document]]) -> list[Versions]:
 
 
 def first_of(versions: Versions) -> Document:
+    """The first annotator's version."""
     return next(iter(versions.values()))
 
 
 def different_texts(name: str, document: Document, other_name: str, other: Document) -> InputError:
+    """The error that quotes both texts where they first differ."""
     ours, theirs = solid(document.text), solid(other.text)
     shorter = min(len(ours), len(theirs))
     position = next((at for at in range(shorter) if ours[at] != theirs[at]), shorter)

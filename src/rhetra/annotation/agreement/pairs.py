@@ -31,13 +31,16 @@ class Pair:
 def compare_pairs(
     names: Iterable[str], texts: Sequence[Versions], metric: Metric, labels: Granularity
 ) -> Iterator[Pair]:
+    """Each two annotators who have a text in common."""
     for first, second in combinations(names, 2):
         shared = [(v[first], v[second]) for v in texts if first in v and second in v]
         if shared:
             report = score_pairs(shared, metric, labels, "micro", label_names(shared, labels))
             linked = [pair for pair in shared if all(d.links is not None for d in pair)]
-            sides = ([c for pair in linked for c in choices_of(pair[side])] for side in (0, 1))
-            yield Pair((first, second), len(shared), cohen_kappa(*sides), report)
+            first_choices = [choice for own, _ in linked for choice in choices_of(own)]
+            second_choices = [choice for _, own in linked for choice in choices_of(own)]
+            kappa = cohen_kappa(first_choices, second_choices)
+            yield Pair((first, second), len(shared), kappa, report)
 
 
 def mean_f1(pairs: Sequence[Pair]) -> Mapping[str, float]:
@@ -48,5 +51,6 @@ def mean_f1(pairs: Sequence[Pair]) -> Mapping[str, float]:
 
 
 def mean(values: Iterable[float | None]) -> float | None:
+    """The mean of the values that are defined, if any is."""
     known = [value for value in values if value is not None]
     return fmean(known) if known else None

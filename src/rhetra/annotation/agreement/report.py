@@ -49,6 +49,8 @@ class Agreement:
 
 
 class _Poll(NamedTuple):
+    """The vote on one text."""
+
     voters: Versions
     machine: Document | None
     verdicts: list[Verdict]
@@ -72,8 +74,10 @@ def agree(
     check_choice("metric", metric, ("original", "rst"))
     check_choice("labels", labels, ("fine", "coarse"))
     people = _by_name(annotations)
-    texts = align(people | ({} if machine is None else {MACHINE: list(each_document(machine))}))
-    texts = [versions for versions in texts if list(versions) != [MACHINE]]
+    voters = dict(people)
+    if machine is not None:
+        voters[MACHINE] = list(each_document(machine))
+    texts = [versions for versions in align(voters) if list(versions) != [MACHINE]]
     polls = [poll for versions in texts if (poll := _poll(versions))]
     pairs = tuple(compare_pairs(people, texts, metric, labels))
     _check_overlap(people, texts, pairs)

@@ -7,19 +7,22 @@ from typing import NamedTuple
 
 from rhetra.document import Document
 
-ANNOTATOR_WEIGHT, MACHINE_WEIGHT = 1.0, 0.5
+ANNOTATOR_WEIGHT, MACHINE_WEIGHT = 1.0, 0.5  # the paper's
 
 Choice = int | None
 """How many sentences ahead a sentence's link points, or `None` for no link."""
 
 
 class Verdict(NamedTuple):
+    """The choice that won the vote on one sentence, and its share of the votes."""
+
     choice: Choice
     confidence: float
     is_tie: bool
 
 
 def choices_of(document: Document) -> list[Choice]:
+    """One for each sentence."""
     distances = {link.source: link.target - link.source for link in document.links or ()}
     return [distances.get(index) for index in range(len(document.sentences or ()))]
 

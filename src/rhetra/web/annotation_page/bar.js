@@ -1,17 +1,9 @@
 // The header and the bar at the bottom: where the work stands, and what can be done next.
 
-import { byId, counted, element, setText } from "./dom.js";
+import { quoted } from "./direction.js";
+import { byId, element, setText } from "./dom.js";
 import { topicText } from "./prompts.js";
 import { NO_LINK } from "./work.js";
-
-export function drawSaving({ pending, stall }) {
-  const state = stall ? "stalled" : pending.length ? "saving" : "saved";
-  byId("saving").dataset.state = state;
-  setText(byId("saving"), { stalled: "Not saved", saving: "Saving…", saved: "Saved" }[state]);
-  byId("stall").hidden = !stall;
-  const waiting = `This browser holds ${counted(pending.length, "edit")}, and keeps trying.`;
-  setText(byId("stall"), stall ? `${stall} ${waiting}` : "");
-}
 
 export function drawRefusal(reason) {
   byId("refusal").hidden = !reason;
@@ -40,7 +32,7 @@ export function drawBar({ work, cursor, prompt, note }) {
   const sentence = work.sentences[cursor];
   const hasLink = work.targetOf(cursor) !== NO_LINK;
   setText(byId("spoken"), `Sentence ${cursor + 1}: ${sentence.text}`);
-  setText(byId("message"), prompt?.hint ?? note ?? describe(work, cursor));
+  drawMessage([prompt?.hint ?? note ?? describe(work, cursor)].flat());
   setText(byId("keep-label"), hasLink ? "Keep" : "No link");
   setText(byId("replace-label"), hasLink ? "Replace" : "Add link");
   enable("unlink", hasLink);
@@ -54,12 +46,18 @@ export function drawBar({ work, cursor, prompt, note }) {
   document.body.classList.toggle("asking", Boolean(prompt));
 }
 
+/** The page's own words, and perhaps a sentence that they quote. */
+function drawMessage([own, sentence = ""]) {
+  if (byId("message").textContent === own + sentence) return;
+  byId("message").replaceChildren(element("span", "", own), quoted(sentence));
+}
+
 function describe(work, index) {
   const target = work.targetOf(index);
   const isOpen = work.verdictOn(index) === "undecided";
   if (target !== NO_LINK) {
     const link = `${index + 1} → ${target + 1}`;
-    return `${isOpen ? "Proposed" : "Your link"}, ${link}: ${work.sentences[target].text}`;
+    return [`${isOpen ? "Proposed" : "Your link"}, ${link}: `, work.sentences[target].text];
   }
   if (!isOpen) return `You gave sentence ${index + 1} no link.`;
   if (index === work.sentences.length - 1) return "The last sentence can have topics, but no link.";
@@ -69,7 +67,7 @@ function describe(work, index) {
 function chip(sentence, topic, at) {
   const text = topicText(sentence, topic);
   const button = element("button", "", element("span", "quiet", topic.kind));
-  button.append(element("bdi", "", text), "×");
+  button.append(quoted(text), "×");
   button.title = button.ariaLabel = `Remove the ${topic.kind} “${text}”`;
   Object.assign(button.dataset, { action: "unmark", argument: at });
   return element("li", "", button);

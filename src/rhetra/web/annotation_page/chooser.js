@@ -1,5 +1,6 @@
 // The dialog that lists the documents.
 
+import { quoted } from "./direction.js";
 import { byId, element, within } from "./dom.js";
 import { folded } from "./words.js";
 
@@ -56,7 +57,8 @@ function option(entry, onclick) {
   const state = isFinished(entry)
     ? element("span", "done", "✓ finished")
     : element("span", "quiet", `${decided} of ${size}`);
-  const item = element("li", "", element("bdi", "name", id), element("bdi", "opening", opening));
+  const start = Object.assign(quoted(opening), { className: "opening" });
+  const item = element("li", "", element("bdi", "name", id), start);
   item.append(state);
   return Object.assign(item, { id: `document-${number}`, role: "option", onclick });
 }

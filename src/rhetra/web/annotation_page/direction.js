@@ -29,3 +29,22 @@ export function directionsOf(texts) {
     return isRightToLeft ? "rtl" : "ltr";
   });
 }
+
+/**
+ * A document's words, for use within one of the page's own sentences.
+ * @param {string} text
+ */
+export function quoted(text) {
+  const [dir] = directionsOf([text]);
+  return Object.assign(document.createElement("bdi"), { dir, textContent: text });
+}
+
+/**
+ * Which way a piece of a sentence runs. Undefined if it follows the sentence, having letters of
+ * both kinds or of neither.
+ * @param {string} text
+ */
+export function directionOfPiece(text) {
+  const share = rightToLeftShare(text);
+  return share === 0 || share === 1 ? ["ltr", "rtl"][share] : undefined;
+}

@@ -3,8 +3,10 @@
 import { drawArcs } from "./arcs.js";
 import { drawBar } from "./bar.js";
 import { byId, counted, within } from "./dom.js";
+import { selectedSentence, trimSelection } from "./pointer.js";
 import { TargetPrompt, TopicPrompt } from "./prompts.js";
 import { Rows } from "./rows.js";
+import { revealPicked } from "./scrolling.js";
 import { selectedIn } from "./words.js";
 import { NO_LINK, sentencesOf } from "./work.js";
 
@@ -30,6 +32,12 @@ export class Editor {
     this.draw();
   }
 
+  /** Show edits that were not made here. */
+  take(edits) {
+    edits.forEach((edit) => this.work.apply(edit));
+    this.replace(this.work);
+  }
+
   draw() {
     const target = this.prompt?.target ?? this.work.targetOf(this.cursor);
     this.rows.point(this.work, this.cursor, target, this.prompt?.range ?? null);
@@ -49,8 +57,17 @@ export class Editor {
   moveTo(index, { scrolls = true, note = null } = {}) {
     this.cursor = within(index, 0, this.work.sentences.length - 1);
     this.prompt = null;
+    if ((selectedSentence() ?? this.cursor) !== this.cursor) getSelection().removeAllRanges();
     if (scrolls) this.rows.reveal(this.cursor);
     this.say(note);
+  }
+
+  /** Go to the sentence whose words are selected. With `trims`, the drag is over. */
+  followSelection({ trims = false } = {}) {
+    const index = selectedSentence();
+    if (index === undefined || this.prompt instanceof TargetPrompt) return;
+    if (index !== this.cursor) this.moveTo(index, { scrolls: false });
+    if (trims) trimSelection(this.rows.items[index]);
   }
 
   keep() {
@@ -101,6 +118,7 @@ export class Editor {
 
   /** Mark what the mouse has selected, or else ask for the words. */
   mark(kind) {
+    this.followSelection();
     const holder = this.rows.textOf(this.cursor);
     const selected = selectedIn(holder);
     if (selected) {
@@ -119,8 +137,10 @@ export class Editor {
   }
 
   followPrompt() {
-    this.rows.reveal(this.prompt.target ?? this.cursor, 0.85);
+    const { target, ends } = this.prompt;
     this.say(null);
+    if (this.prompt instanceof TargetPrompt) this.rows.reveal(target ?? this.cursor, 0.85);
+    else if (ends) revealPicked(document.querySelector("main"), ends[1] < ends[0]);
   }
 
   confirm(withShift) {

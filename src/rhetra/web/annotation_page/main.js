@@ -2,6 +2,7 @@
 
 import { drawRefusal } from "./bar.js";
 import { byId } from "./dom.js";
+import { ignoreStrayClicks } from "./pointer.js";
 import { Session } from "./session.js";
 
 const session = new Session();
@@ -97,7 +98,7 @@ function showGuide(isShown) {
 addEventListener("keydown", (event) => {
   if (event.defaultPrevented || event.isComposing || byId("documents").open) return;
   if (event.key === "Tab" || event.key === "Shift") return;
-  if (event.target.matches("button") && ["Enter", " "].includes(event.key)) return;
+  if (event.target.matches("button, a") && ["Enter", " "].includes(event.key)) return;
   if (session.editor?.prompt) return answerPrompt(session.editor, event);
   const binding = bindingOf(event);
   if (!binding || (binding[0] === "move" && event.target === byId("guide"))) return;
@@ -107,6 +108,11 @@ addEventListener("keydown", (event) => {
 
 // A button that took the focus would take the next Enter, and drop the selected words.
 addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+
+addEventListener("mouseup", () => session.editor?.followSelection({ trims: true }));
+// A finger selects without any of the mouse's events.
+document.addEventListener("selectionchange", () => session.editor?.followSelection());
+ignoreStrayClicks();
 
 addEventListener("click", ({ target }) => {
   const { editor } = session;
@@ -129,9 +135,10 @@ byId("answer").addEventListener("input", ({ target }) => {
 document.querySelector("main").addEventListener("scroll", () => session.editor?.drawArcs());
 new ResizeObserver(() => session.editor?.drawArcs()).observe(byId("sheet"));
 addEventListener("focus", () => session.refresh());
+document.addEventListener("visibilitychange", () => document.hidden || session.refresh());
 addEventListener("hashchange", () => session.start());
 addEventListener("beforeunload", (event) => {
-  if (session.outbox.pending.length) event.preventDefault();
+  if (session.saver.pending.length || session.saver.isOnlyCopy) event.preventDefault();
 });
 
 showGuide(innerWidth > 1100);

@@ -18,7 +18,7 @@ export class TargetPrompt {
 
   get hint() {
     if (this.target === null) return `No sentence after ${this.source + 1} fits that.`;
-    return `${this.target + 1}: ${this.sentences[this.target].text}`;
+    return [`${this.target + 1}: `, this.sentences[this.target].text];
   }
 
   type(text) {
@@ -48,6 +48,7 @@ export class TopicPrompt {
   constructor(kind, text, isRightToLeft) {
     Object.assign(this, { kind, text, isRightToLeft, question: `Topic ${kind}` });
     this.words = wordsOf(text);
+    this.stops = [...this.words.keys()].filter((index) => this.words[index].isStop);
     this.type("");
   }
 
@@ -75,7 +76,7 @@ export class TopicPrompt {
   type(text) {
     this.typed = text.trim();
     this.found = findPhrase(this.text, this.words, this.typed);
-    this.ends = this.typed ? this.found[0] : [0, 0];
+    this.ends = this.typed ? this.found[0] : [this.stops[0], this.stops[0]];
   }
 
   press(key, withShift) {
@@ -88,7 +89,9 @@ export class TopicPrompt {
     const right = this.isRightToLeft ? -1 : 1;
     const step = { ArrowRight: right, ArrowLeft: -right, Home: -Infinity, End: Infinity }[key];
     if (!step) return false;
-    const head = within(this.ends[1] + step, 0, this.words.length - 1);
+    const ahead = this.stops.filter((index) => (index - this.ends[1]) * step > 0);
+    if (step < 0) ahead.reverse();
+    const head = ahead.at(Number.isFinite(step) ? 0 : -1) ?? this.ends[1];
     const anchor = withShift ? this.ends[0] : head;
     this.type("");
     this.ends = [anchor, head];

@@ -1,6 +1,6 @@
 // The list of sentences.
 
-import { directionsOf } from "./direction.js";
+import { directionOfPiece, directionsOf, quoted } from "./direction.js";
 import { byId, element, within } from "./dom.js";
 import { NO_LINK } from "./work.js";
 
@@ -83,7 +83,9 @@ export class Rows {
     this.textOf(index).replaceChildren(...(marks.length ? marked(text, marks) : [text]));
     const implied = topics
       .filter((topic) => topic.implied !== null)
-      .map((topic) => element("bdi", `${topic.kind} opens closes`, topic.implied));
+      .map(({ kind, implied }) => {
+        return Object.assign(quoted(implied), { className: `${kind} opens closes` });
+      });
     const line = this.items[index].querySelector(".implied");
     line.replaceChildren(...(implied.length ? ["implied", ...implied] : []));
   }
@@ -104,6 +106,7 @@ function marked(text, marks) {
   return edges.slice(1).map((end, at) => {
     const start = edges[at];
     const piece = element("span", "", characters.slice(start, end).join(""));
+    piece.dataset.runs = directionOfPiece(piece.textContent) ?? "";
     for (const mark of marks.filter((m) => m.start <= start && end <= m.end)) {
       piece.classList.add(mark.kind);
       if (mark.kind === "object" && mark.start === start) piece.classList.add("opens");

@@ -1,14 +1,18 @@
 // Which document is open, and keeping it in step with the server and with other tabs.
 
-import { drawHeader, drawRefusal, drawSaving } from "./bar.js";
+import { drawHeader, drawRefusal } from "./bar.js";
 import { chooseDocument, isFinished } from "./chooser.js";
 import { Editor } from "./editor.js";
-import { Outbox } from "./outbox.js";
-import { Work } from "./work.js";
+import { Saver } from "./saver.js";
+import { drawUnsaved } from "./unsaved.js";
+import { newEdit, Work } from "./work.js";
+
+const editsOf = (number, held) =>
+  held.filter(({ document }) => document === number).map(({ edit }) => edit);
 
 export class Session {
   editor = null;
-  outbox = new Outbox(this);
+  saver = new Saver(this);
   isOpening = false;
   #project;
   #tabs = new BroadcastChannel(location.pathname);
@@ -51,7 +55,7 @@ export class Session {
   list() {
     const open = (number) => this.#open(() => ({ number }));
     const update = chooseDocument(this.#project.documents, this.editor.work.number, open);
-    this.outbox.read("api/project", ({ documents }) => update(documents)).catch(() => {});
+    this.saver.read("api/project", ({ documents }) => update(documents)).catch(() => {});
   }
 
   /** Take in what other tabs have saved. If the server is away, the next edit will say so. */
@@ -59,40 +63,46 @@ export class Session {
     const { editor } = this;
     if (!editor || this.#isRefreshing) return;
     this.#isRefreshing = true;
-    await this.outbox.idle();
+    await this.saver.idle();
     this.#isRefreshing = false;
     const take = (snapshot) => {
       if (editor !== this.editor) return;
       editor.replace(this.#workOf(snapshot));
       this.changed();
     };
-    await this.outbox.read(`api/documents/${editor.work.number}`, take).catch(() => {});
+    await this.saver.read(`api/documents/${editor.work.number}`, take).catch(() => {});
   }
 
   changed() {
-    drawSaving(this.outbox);
+    if (this.isOpening && !this.editor) return;
+    drawUnsaved(this.saver, (conflict, choice) => this.#settle(conflict, choice));
     if (this.editor) drawHeader(this.#project, this.editor.work);
   }
 
-  saved(number, revision) {
-    this.#tabs.postMessage(number);
-    const work = this.editor?.work;
-    if (work?.number === number && ++work.revision !== revision) this.refresh();
+  adopted(held) {
+    this.editor?.take(editsOf(this.editor.work.number, held));
   }
 
-  refused(reason) {
-    drawRefusal(`An edit was not saved. ${reason}`);
+  saved(number, { revision, isMerged }) {
+    this.#tabs.postMessage(number);
+    const work = this.editor?.work;
+    if (work?.number !== number) return;
+    const unsent = editsOf(number, this.saver.pending).length;
+    if (isMerged || work.revision !== revision + unsent) this.refresh();
+  }
+
+  refused() {
     this.refresh();
   }
 
   /** `choose` picks from the project as it now is; it may pick nothing. */
   async #open(choose) {
     const load = async () => {
-      await this.outbox.read("api/project", (project) => (this.#project = project));
+      await this.saver.read("api/project", (project) => (this.#project = project));
       const chosen = choose(this.#project);
       if (!chosen) return;
-      await this.outbox.read(`api/documents/${chosen.number}`, (snapshot) => {
-        const send = (edit) => this.outbox.add(chosen.number, edit);
+      await this.saver.read(`api/documents/${chosen.number}`, (snapshot) => {
+        const send = (edit) => this.#send(chosen.number, edit);
         this.editor = new Editor(this.#workOf(snapshot), send);
         history.replaceState(null, "", `#${chosen.number}`);
       });
@@ -108,9 +118,21 @@ export class Session {
     this.changed();
   }
 
+  #send(document, edit) {
+    const title = this.#project.documents.find(({ number }) => number === document)?.id;
+    const { sentences } = this.editor.work;
+    const texts = edit.topics.map(({ sentence }) => [sentence, sentences[sentence].text]);
+    this.saver.add({ document, edit, title, texts: Object.fromEntries(texts) });
+  }
+
+  #settle({ document, title, sentence, text }, choice) {
+    const held = { document, edit: newEdit(choice), title, texts: { [sentence]: text } };
+    this.adopted([held]);
+    this.saver.add(held);
+  }
+
   #workOf(snapshot) {
-    const pending = this.outbox.pending.filter(({ document }) => document === snapshot.number);
-    return new Work(snapshot, pending.map(({ edit }) => edit));
+    return new Work(snapshot, editsOf(snapshot.number, this.saver.pending));
   }
 
   #place() {

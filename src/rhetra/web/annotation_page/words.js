@@ -1,7 +1,9 @@
 // Places in a sentence. Like the project's, these count code points, and not UTF-16 units.
 
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
-const NOT_A_WORD = /^[\s\p{P}\p{Cf}]+$/u;
+const BLANK = /^[\s\p{Cf}]+$/u;
+// Unicode counts # and % as punctuation, but they are read out, as $ and + are.
+const PUNCTUATION = /^[^\P{P}#%‰٪％]+$/u;
 // No segmenter agrees with every reader on Chinese or Japanese words, so these go by character.
 const UNSPACED = /^[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]+$/u;
 
@@ -12,27 +14,29 @@ export const folded = (text) =>
   text
     .normalize("NFKC")
     .toLowerCase()
+    .replace(/\p{Cf}/gu, "")
     .replace(/\s+/g, " ")
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"');
 
+/** Punctuation is among them, as it can be typed, but the arrow keys pass over it. */
 export function wordsOf(text) {
   const words = [];
   let start = 0;
   for (const { segment } of segmenter.segment(text)) {
     for (const piece of UNSPACED.test(segment) ? segment : [segment]) {
       const end = start + lengthOf(piece);
-      if (!NOT_A_WORD.test(piece)) words.push({ start, end });
+      if (!BLANK.test(piece)) words.push({ start, end, isStop: !PUNCTUATION.test(piece) });
       start = end;
     }
   }
-  return words.length ? words : [{ start: 0, end: start }];
+  return words.some(({ isStop }) => isStop) ? words : [{ start: 0, end: start, isStop: true }];
 }
 
 /** Each run of words that begins with what was typed, as `[first word, last word]`. */
 export function findPhrase(text, words, typed) {
   const characters = [...text];
-  const wanted = folded(typed).replace(/^[\s\p{P}]+|[\s\p{P}]+$/gu, "");
+  const wanted = folded(typed).trim();
   if (!wanted) return [];
   const found = [];
   words.forEach(({ start }, first) => {

@@ -1,5 +1,7 @@
 // One annotator's work on one document. An edit lists what it changes, before and after.
 
+import { changedTopics } from "./topics.js";
+
 export const NO_LINK = -1;
 
 const TAB = crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
@@ -8,13 +10,13 @@ let lastTime = 0;
 export class Work {
   done = [];
   undone = [];
+  #known = new Set();
 
   /** From the server's snapshot, and the edits that it has not confirmed. */
   constructor({ number, sentences, revision, edits }, pending) {
     Object.assign(this, { number, sentences, revision });
     edits.forEach((edit) => this.#remember(edit));
-    const known = new Set(edits.map((edit) => edit.id));
-    pending.filter((edit) => !known.has(edit.id)).forEach((edit) => this.apply(edit));
+    pending.forEach((edit) => this.apply(edit));
   }
 
   /** Where the sentence links to now: the annotator's decision, or else the proposal. */
@@ -73,16 +75,25 @@ export class Work {
     return last && newEdit({ links: last.links, topics: last.topics, redoes: last.id });
   }
 
+  /** An edit counts once. `revision` is what the server's will be when it has them all. */
   apply(edit) {
+    if (this.#known.has(edit.id) || !sentencesOf(edit).every((at) => this.sentences[at])) return;
+    this.revision++;
+    // An edit that builds on this one must sort after it, even if the clock was set back.
+    lastTime = Math.max(lastTime, parseInt(edit.id) || 0);
     for (const { sentence, after } of edit.links) this.sentences[sentence].target = after;
-    for (const { sentence, after } of edit.topics) this.sentences[sentence].topics = after;
+    for (const change of edit.topics) {
+      const sentence = this.sentences[change.sentence];
+      sentence.topics = changedTopics(sentence.topics, change);
+    }
     this.#remember(edit);
   }
 
   #remember(edit) {
+    this.#known.add(edit.id);
     if (edit.undoes) move(edit.undoes, this.done, this.undone);
     else if (edit.redoes) move(edit.redoes, this.undone, this.done);
-    else {
+    else if (sentencesOf(edit).length) {
       this.done.push(edit);
       this.undone = [];
     }
@@ -97,7 +108,7 @@ function move(id, from, to) {
 }
 
 /** Ids sort in the order of their making, which is the order to send them in. */
-function newEdit(fields) {
+export function newEdit(fields) {
   lastTime = Math.max(lastTime + 1, Date.now());
   return { id: `${lastTime}-${TAB}`, links: [], topics: [], ...fields };
 }
