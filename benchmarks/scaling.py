@@ -1,4 +1,4 @@
-"""Time and peak memory for one text of 500,000 characters, against one of 50,000."""
+"""Time and peak memory for texts of several shapes, each at one size and at ten times that."""
 
 import argparse
 import multiprocessing
@@ -6,38 +6,79 @@ import resource
 import sys
 import time
 import warnings
+from collections.abc import Callable
+from itertools import cycle, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from targets import Targets
 
 import rhetra
 
+MOST_TIMES = 13
+"""How much longer ten times the text may take."""
+MOST_MB = {"fast": (500, 1500), "default": (800, 2500)}
+"""The targets for peak memory, at each of the two sizes."""
 
-def measure(text: str) -> tuple[float, float]:
-    """Seconds to parse, without loading, and the process's peak memory in GB."""
-    parser = rhetra.load()
+
+class Cost(NamedTuple):
+    seconds: float
+    """Of processor time, without loading."""
+    peak_mb: float
+
+
+def shapes(gum: Path) -> dict[str, Callable[[int], str]]:
+    """Each shape's text, at so many times its first size."""
+    documents = rhetra.read(gum, split="train")
+    # Both lengths of prose draw on all genres, which differ in their tokens and EDUs a character.
+    prose = {1: documents[::15], 10: documents[::2] + documents[1::2]}
+    words = [word.lower() for d in documents[::15] for word in d.text.split() if word.isalpha()]
+
+    def some_words(count: int) -> list[str]:
+        return list(islice(cycle(words), count))
+
+    def headings(count: int) -> str:
+        numbered = enumerate(some_words(count))
+        return "".join(f"{'#' * (1 + n % 3)} {word}\n\nIt works.\n\n" for n, word in numbered)
+
+    return {
+        "50,000 characters of prose": lambda times: "\n\n".join(
+            document.text for document in prose[times]
+        )[: 50_000 * times],
+        "10,000 one-word lines": lambda times: "\n".join(some_words(10_000 * times)),
+        "One sentence of 10,000 words": lambda times: " ".join(some_words(10_000 * times)),
+        "3,000 headings": lambda times: headings(3_000 * times),
+    }
+
+
+def measure(model: str, text: str) -> Cost:
+    warnings.simplefilter("ignore", rhetra.RhetraWarning)
+    parser = rhetra.load(model)
     parser(text[:3000])
-    start = time.perf_counter()
+    start = time.process_time()
     rhetra.to_dict(parser(text))
-    elapsed = time.perf_counter() - start
+    seconds = time.process_time() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return elapsed, peak * (1 if sys.platform == "darwin" else 1024) / 1e9
+    return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("gum", type=Path)
+    arguments.add_argument("--model", default="default", choices=MOST_MB)
+    options = arguments.parse_args()
     warnings.simplefilter("ignore", rhetra.RhetraWarning)
-    documents = rhetra.read(arguments.parse_args().gum, split="train")
-    # Both texts draw on all genres, which differ in their tokens and EDUs a character.
-    short = "\n\n".join(document.text for document in documents[::15])[:50_000]
-    long = "\n\n".join(document.text for document in documents[::2] + documents[1::2])[:500_000]
-    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        (short_time, short_peak), (long_time, long_peak) = pool.map(measure, [short, long], 1)
     targets = Targets()
-    times = f"{long_time:.0f} s against {short_time:.1f} s"
-    targets.at_most("Ten times the text: time, times", long_time / short_time, 13, times)
-    targets.at_most("Peak memory, GB", long_peak, 1.5, f"{short_peak:.2f} for the short text")
+    # A process inherits its parent's peak, so the parent must be the small fork server.
+    with multiprocessing.get_context("forkserver").Pool(1, maxtasksperchild=1) as pool:
+        for name, text_of in shapes(options.gum).items():
+            short, long = (pool.apply(measure, (options.model, text_of(n))) for n in (1, 10))
+            for_short, for_long = MOST_MB[options.model]
+            targets.at_most(f"{name}: peak memory, MB", short.peak_mb, for_short)
+            targets.at_most("  ten times as much: peak memory, MB", long.peak_mb, for_long)
+            times = f"{long.seconds:.0f} s against {short.seconds:.1f} s"
+            ratio = long.seconds / short.seconds
+            targets.at_most("  ten times as much: time, times", ratio, MOST_TIMES, times)
     targets.finish()
 
 

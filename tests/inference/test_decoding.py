@@ -55,7 +55,7 @@ def test_the_tree_and_its_probs_are_those_of_full_enumeration(seed):
     def gain(edge):
         masses = labelled_mass[edge[::2]]
         agreement = softmax(scorer.label_logits[edge])[masses.argmax()]
-        weight = splitting._SPLIT_WEIGHT + splitting._AGREEMENT_WEIGHT * agreement
+        weight = splitting.SPLIT_WEIGHT + splitting.AGREEMENT_WEIGHT * agreement
         return masses.max() + weight * edge_mass[edge]
 
     decoded = decode_tree(scorer, size, least_mass=0)

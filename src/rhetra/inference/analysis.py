@@ -7,6 +7,7 @@ import numpy as np
 
 from rhetra.document import Document, Link
 from rhetra.inference.arrays import Floats
+from rhetra.inference.constraints import section_nodes
 from rhetra.inference.encoded_text import encode_windows
 from rhetra.inference.encoder_input import text_to_windows
 from rhetra.inference.linking import cohesion_features, decode_links, link_probs
@@ -17,6 +18,7 @@ from rhetra.inference.units import boundary_codes, complete_units, given_units
 from rhetra.inference.windows import WindowMap
 from rhetra.inputs.request import Offsets
 from rhetra.span import Span
+from rhetra.text.sections import find_sections
 from rhetra.tree import Tree
 
 
@@ -45,6 +47,7 @@ class Analysis:
         cut = text_to_windows(model, text, paragraphs, given)
         self._encoded = encode_windows(model, cut.tokens, cut.windows, self._given, window_map)
         self._paragraphs = tuple(Span(b.start, b.end, text[b.start : b.end]) for b in cut.blocks)
+        self._sections = find_sections(text, cut.blocks)
         self._sentences, self._edus = complete_units(
             text, self._encoded, given_sentences, given_edus
         )
@@ -52,7 +55,11 @@ class Analysis:
     def units(self) -> Document:
         """The document with no tree and no links."""
         return Document(
-            text=self._text, paragraphs=self._paragraphs, sentences=self._sentences, edus=self._edus
+            text=self._text,
+            paragraphs=self._paragraphs,
+            sentences=self._sentences,
+            edus=self._edus,
+            sections=self._sections,
         )
 
     def document(self) -> Document:
@@ -103,6 +110,7 @@ class Analysis:
             self._edus,
             settings.labels,
             temperature=settings.temperature,
+            required=section_nodes(self._sections, self._paragraphs, self._edus, settings.labels),
             confidence_weights=settings.confidence_weights,
             boundary_probs=self._boundary_probs(),
         )

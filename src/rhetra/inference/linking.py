@@ -26,7 +26,8 @@ def cohesion_features(sentences: Sequence[str], vectors: Floats) -> Floats:
     words = [content_words(sentence) for sentence in sentences]
     names = {word.stem for sentence in words for word in sentence if word.is_name}
     bags = _weighted_bags([{word.stem for word in sentence} for sentence in words])
-    likeness = np.zeros((count, REACH, 4), dtype=np.float32)
+    features = np.zeros((count, REACH, COHESION_FEATURES), dtype=np.float32)
+    likeness, below_sources_best, below_targets_best = np.split(features, 3, axis=2)  # views
     likeness[:, :, 1:] = _shared_words(bags, names)
     best_into = np.zeros((count + REACH, 4), dtype=np.float32)
     for step in range(min(REACH, count - 1)):
@@ -34,8 +35,10 @@ def cohesion_features(sentences: Sequence[str], vectors: Floats) -> Floats:
         pairs[:, 0] = np.einsum("ij,ij->i", means[: len(pairs)], means[step + 1 :])
         np.maximum(best_into[step + 1 : count], pairs, out=best_into[step + 1 : count])
     targets = np.arange(count)[:, None] + np.arange(1, REACH + 1)
-    gaps = (likeness - likeness.max(axis=1, keepdims=True), likeness - best_into[targets])
-    return np.concatenate([likeness, *gaps], axis=2) * (targets < count)[:, :, None]
+    np.subtract(likeness, likeness.max(axis=1, keepdims=True), out=below_sources_best)
+    np.subtract(likeness, best_into[targets], out=below_targets_best)
+    features[targets >= count] = 0
+    return features
 
 
 def link_probs(logits: Floats) -> Floats:

@@ -10,6 +10,7 @@ from typing import Any
 import onnxruntime
 
 from rhetra.errors import InputError, ModelError
+from rhetra.inference import stretches
 from rhetra.inference.arrays import Floats, Ints
 from rhetra.inference.linked_weights import relocate_weights
 
@@ -25,6 +26,7 @@ Provider = tuple[str, dict[str, str]]
 
 
 def choose_provider(device: str) -> Provider:
+    """ONNX Runtime's name and options for "cpu", "cuda" or "cuda:N"."""
     if device == "cpu":
         return _CPU, {}
     kind, _, number = str(device).partition(":")
@@ -94,7 +96,7 @@ class Graph:
 
 
 class OnnxNetwork:
-    """The heads are small, and run on one CPU thread."""
+    """A model folder's encoder and heads. The heads are small, and run on one CPU thread."""
 
     def __init__(self, folder: Path, provider: Provider) -> None:
         self._folder = folder
@@ -121,17 +123,16 @@ class OnnxNetwork:
         return outputs["vectors"], outputs["units"]
 
     def tree_scorer(self, edus: Floats, boundaries: Ints) -> "_OnnxTreeScorer":
-        tables = self._heads[EDUS]({"edus": edus, "codes": boundaries})
+        tables = stretches.tree_tables(self._heads[EDUS], edus, boundaries)
         return _OnnxTreeScorer(tables, self._heads[SPLITS], self._heads[LABELS])
 
     def link_logits(self, sentences: Floats, cohesion: Floats) -> Floats:
-        logits: Floats = self._heads[LINKS]({"sentences": sentences, "cohesion": cohesion})[
-            "logits"
-        ]
-        return logits
+        return stretches.link_logits(self._heads[LINKS], sentences, cohesion)
 
 
 class _OnnxTreeScorer:
+    """Scores cuts by looking them up in the tables that were made once for the text."""
+
     def __init__(self, tables: dict[str, Any], splits: Graph, labels: Graph) -> None:
         self.priors: Floats = tables["priors"]
         self._tables, self._splits, self._labels = tables, splits, labels
