@@ -5,6 +5,7 @@ import pytest
 from rhetra import Document
 from rhetra.inference.units import choose_blocks, given_units
 from rhetra.text.layout import find_blocks
+from rhetra.text.normal_form import normal_form
 from rhetra.text.sections import find_sections
 
 TEXT = "Draft.\n\n# Pump\n\n### Parts\n\nA valve.\n\n## Care\n\nOil it.\n\n# Tank\n"
@@ -24,7 +25,32 @@ def test_a_section_runs_from_its_heading_to_the_end_of_its_last_subsection():
     ]
 
 
-@pytest.mark.parametrize("text", ["", "No heading.", "> # Quoted", "- # Listed", "```\n# a\n```"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "= Pump =\nIt lifts water.\n==Care==\nOil it.",
+        " = Pump = \r\n It lifts water . \r\n = = Care = = \r\n Oil it . ",
+    ],
+)
+def test_a_wikis_headings_open_sections(text):
+    assert outline(text) == [(1, "Pump"), (2, "Care")]
+    headings = [block for block in find_blocks(text) if block.level]
+    assert [normal_form(text, block).text for block in headings] == ["Pump", "Care"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "No heading.",
+        "> # Quoted",
+        "- # Listed",
+        "```\n# a\n```",
+        "== Uneven =",
+        "= a + b = c =",
+        "== * ==",
+    ],
+)
 def test_these_open_no_section(text):
     assert outline(text) == []
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from rhetra.text.blocks import BULLETS, Block
 from rhetra.text.glued_stops import find_glued_stops
 from rhetra.text.markup.titles import ROLE
+from rhetra.text.markup.wiki import WIKI_HEADING
 
 _BLOCK_MARK = re.compile(
     rf"\ufeff?(?:>\s*)*(?:(?:#{{1,6}}|[-*+{BULLETS}]|\d{{1,3}}[.)])\s+(?:\[[ xX]\]\s+)?)?"
@@ -58,7 +59,7 @@ def normal_form(text: str, block: Block, is_one_word: IsOneWord | None = None) -
     source = text[block.start : block.end]
     hidden = _hidden_positions(source)
     if block.kind == "heading":
-        hidden.update(*(range(*line.span()) for line in _ADORNMENT_LINE.finditer(source)))
+        hidden.update(_heading_marks(source))
     if is_one_word is not None:
         hidden.update(_needless_hyphens(source, is_one_word))
     gaps = (_SPACE_AFTER_HYPHEN,) if source.isascii() else (_SPACE_AFTER_HYPHEN, _SPACE_IN_UNSPACED)
@@ -102,6 +103,14 @@ def _needless_hyphens(source: str, is_one_word: IsOneWord) -> Iterator[int]:
         left, _, right = match.groups()
         if right.islower() and is_one_word(left, right):
             yield match.start(2)
+
+
+def _heading_marks(source: str) -> Iterator[int]:
+    """The positions of a heading's underline and overline, or of the equals signs around it."""
+    for line in _ADORNMENT_LINE.finditer(source):
+        yield from range(*line.span())
+    if wiki := WIKI_HEADING.match(source):
+        yield from (*range(*wiki.span(1)), *range(*wiki.span(3)))
 
 
 def _hidden_positions(source: str) -> set[int]:

@@ -10,7 +10,7 @@ from markdown_it.ruler import Ruler
 from markdown_it.token import Token
 
 from rhetra.text.blocks import BlockKind, Line, MarkedBlock
-from rhetra.text.markup import markdown, restructured
+from rhetra.text.markup import markdown, restructured, wiki
 from rhetra.text.markup.state import MarkupState
 from rhetra.text.markup.titles import plain_title
 
@@ -28,6 +28,7 @@ _RULES = (
     rules_block.hr,
     markdown.list_block,
     rules_block.heading,
+    wiki.wiki_heading,
     markdown.prose_line,
 )
 _KINDS: dict[str, BlockKind] = {
@@ -66,6 +67,8 @@ def find_marked_blocks(text: str, lines: Sequence[Line]) -> Iterator[MarkedBlock
         first, stop = token.map
         if token.type == "heading_open":
             title, level = state.found[index + 1].content, len(token.markup)
+        elif token.type == "wiki_heading":
+            title, level = token.content, len(token.markup)
         elif token.type == "underlined":
             title, level = token.content, levels[token.markup]
         else:
