@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from support import CASES, make, shape, texts
 
 import rhetra

@@ -65,6 +65,8 @@ def test_a_model_is_scored_and_a_treebank_described_as_the_commands_do(tmp_path,
     gold = [make(["We left early,", "because it rained.", "Nobody minded."], id="a")]
     rhetra.write(gold, tmp_path / "gold.jsonl")
     printed = json.loads(command("eval", tmp_path / "gold.jsonl", "--json").out)
-    assert printed["scores"]["span"]["f1"] == pytest.approx(rhetra.evaluate_model(parser, gold).span.f1)
+    assert printed["scores"]["span"]["f1"] == pytest.approx(
+        rhetra.evaluate_model(parser, gold).span.f1
+    )
     tables = rhetra.corpus_statistics(tmp_path / "gold.jsonl")
     assert set(tables) == set(json.loads(command("stats", tmp_path / "gold.jsonl", "--json").out))

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rhetra._helpers.extras import require_extra
@@ -94,7 +94,7 @@ def _values(column: Any) -> list[object]:
     return [None if value is pandas.NA else value for value in values]
 
 
-def _check_not_rounded(ids: list[object], field: str) -> None:
+def _check_not_rounded(ids: Sequence[object], field: str) -> None:
     """NumPy has no null integer, so Ray turns a column that has one into floats."""
     for id in ids:
         if isinstance(id, float) and abs(id) >= _EXACT_IN_A_FLOAT:

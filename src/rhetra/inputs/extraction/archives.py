@@ -48,6 +48,6 @@ class Archive:
         except etree.XMLSyntaxError:
             raise self._damaged from None
         declarations = root.getroottree().docinfo.internalDTD
-        if declarations is not None and declarations.entities():  # type: ignore[attr-defined]
+        if declarations is not None and declarations.entities():  # type: ignore[union-attr]
             raise self._source.error("it declares XML entities, which are not read; save it again.")
         return root

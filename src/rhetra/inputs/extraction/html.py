@@ -46,7 +46,7 @@ def parse_html(markup: str, source: SourceFile) -> etree._Element:
         encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
     )
     root = etree.fromstring(_CLOSING_TAGS.sub("", markup).encode(errors="replace"), parser)
-    if any(entry.level_name == "FATAL" for entry in parser.error_log):  # type: ignore[attr-defined]
+    if any(entry.level_name == "FATAL" for entry in parser.error_log):
         raise source.error("its tags are nested too deeply; save it again from a browser.")
     if root is None:
         return etree.Element("html")

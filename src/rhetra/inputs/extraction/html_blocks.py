@@ -42,7 +42,7 @@ def blocks_of_tree(root: etree._Element, source: SourceFile) -> list[MarkdownBlo
         if event == "end":
             finder.leave(element)
         elif finder.take_whole(element):
-            walk.skip_subtree()  # type: ignore[attr-defined]
+            walk.skip_subtree()
         else:
             finder.enter(element)
     finder.end_paragraph()

@@ -39,7 +39,7 @@ def _own_cells(table: etree._Element) -> list[etree._Element]:
     for _, element in walk:
         if element.tag in ("td", "th"):
             cells.append(element)
-            walk.skip_subtree()  # type: ignore[attr-defined]
+            walk.skip_subtree()
     return cells
 
 

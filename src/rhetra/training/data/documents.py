@@ -35,8 +35,8 @@ def prepare(recipe: Recipe, data: TrainingData) -> TrainingData:
         warn_of_unseen_labels(data)
     if isinstance(recipe, KotoRecipe):
         warn_of_long_edus(data, recipe.edu_words)
-    reads_sentences = isinstance(recipe, MultitaskRecipe) or getattr(recipe, "syntax", "")
-    if not reads_sentences:
+    reads_syntax = isinstance(recipe, KotoRecipe) and recipe.syntax != ""
+    if not reads_syntax and not isinstance(recipe, MultitaskRecipe):
         return data
     return TrainingData(*([with_sentences(d, recipe.language) for d in side] for side in data))
 

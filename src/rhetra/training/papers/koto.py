@@ -94,7 +94,7 @@ class KotoParser(PaperModel):
         if isinstance(self.encoder, TransformerEncoder):
             assert isinstance(self.recipe, KotoTransformerRecipe)
             self.encoder.marked.prepare_training(cache)
-            self.segmenter.bfloat16 = self.recipe.bfloat16
+            self.segmenter.trains_in_bfloat16 = self.recipe.bfloat16
 
     def task(self, stage: Stage) -> Task:
         parts = [*self.encoder.children(), self.segmenter]

@@ -55,7 +55,7 @@ class SpanSegmenter(nn.Module):
     def __init__(self, layer: BiLstm | SpanTransformer, labels: int, dropout: float) -> None:
         super().__init__()
         self.layer, width = layer, layer.width
-        self.bfloat16 = False
+        self.trains_in_bfloat16 = False
         """Whether `layer` trains in bfloat16. The heads above it never do."""
         of_state, of_halves = nn.Linear(width, width), nn.Linear(2 * width, width)
         odds = nn.Linear(width, 1)
@@ -71,7 +71,7 @@ class SpanSegmenter(nn.Module):
     def forward(self, edus: Tensor, spans: Sequence[Range]) -> Tensor:
         """The paper's h′ of each span, end to end."""
         with torch.autocast(
-            edus.device.type, torch.bfloat16, enabled=self.bfloat16 and self.training
+            edus.device.type, torch.bfloat16, enabled=self.trains_in_bfloat16 and self.training
         ):
             return over_ranges(self.layer, edus, spans)
 

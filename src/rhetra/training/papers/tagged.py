@@ -31,7 +31,7 @@ class TaggedSentence(NamedTuple):
         return " ".join(self.words)
 
 
-def gather(path: Path, split: str, encoding: str | None = None) -> list[TaggedSentence]:
+def gather(path: Path, split: str | None, encoding: str | None = None) -> list[TaggedSentence]:
     """From CoNLL-U files, or from a GUM clone without its masked documents."""
     format = None if is_gum(path) else "conllu"
     reader = CorpusReader(Corpus(path, format=format), wanted="treebank")
