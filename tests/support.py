@@ -15,6 +15,7 @@ from rhetra.tree import Row, inner_rows
 
 ROOT = Path(__file__).parents[1]
 CASES = Path(__file__).with_name("cases")
+HANDBOOK = ROOT / "docs" / "examples" / "handbook.pdf"
 RELEASED = Path(__file__).with_name("released")
 CORPORA = ROOT.parent / "shared" / "data"
 needs_corpora = pytest.mark.skipif(

@@ -23,7 +23,7 @@ RST_DT = {
 }
 
 
-def with_sentences(document, first_edus):
+def with_sentences_at(document, first_edus):
     starts = [document.edus[index].start for index in first_edus]
     return replace(document, sentences=spans_from_starts(document.text, starts))
 
@@ -74,14 +74,14 @@ def test_the_tree_over_sentences_keeps_lists_whole():
     document = make(
         "abcdef", [(0, 6, "NN", "list"), (0, 2, "NS", "x"), (3, 6, "SN", "y"), (4, 6, "NS", "z")]
     )
-    upper = rhetra.over_sentences(with_sentences(document, [0, 2, 3, 4]))
+    upper = rhetra.over_sentences(with_sentences_at(document, [0, 2, 3, 4]))
     assert texts(upper.edus) == ["a b", "c", "d", "e f"]
     assert shape(upper) == [(0, 4, "NN", "list"), (2, 4, "SN", "y")]
 
 
 def test_a_sentence_that_is_no_subtree_takes_the_relation_at_its_edge():
     document = make("abcd", [(0, 4, "SN", "says"), (1, 4, "NS", "more"), (1, 3, "NN", "list")])
-    upper = rhetra.over_sentences(with_sentences(document, [0, 2, 3]))
+    upper = rhetra.over_sentences(with_sentences_at(document, [0, 2, 3]))
     assert shape(upper) == [(0, 3, "NS", "more"), (0, 2, "NN", "list")]
 
 

@@ -5,7 +5,7 @@ import pickle
 import pytest
 from langchain_core.documents import Document
 from langchain_text_splitters import TextSplitter
-from support import STORY, texts
+from support import HANDBOOK, STORY, texts
 
 import rhetra
 from rhetra.integrations.langchain import RhetraTextSplitter
@@ -72,3 +72,13 @@ def test_wrong_calls_fail_at_once():
         RhetraTextSplitter(paragraphs="x")
     with pytest.raises(ValueError, match="2 texts and 1 metadatas"):
         RhetraTextSplitter().create_documents(["a", "b"], [{}])
+
+
+def test_chunks_have_their_headings_and_a_files_chunks_their_pages():
+    splitter = RhetraTextSplitter(chunk_size=300)
+    pieces = splitter.split_file(HANDBOOK)
+    (pests,) = (piece for piece in pieces if "New plants bring" in piece.page_content)
+    expected = {"headings": "Greenhouse handbook > Pests", "pages": "3", "source": str(HANDBOOK)}
+    assert pests.metadata == expected
+    ours, theirs = splitter.create_documents(["# Pests\n\nWe spray."] * 2, [{}, {"headings": 1}])
+    assert (ours.metadata, theirs.metadata) == ({"headings": "Pests"}, {"headings": 1})

@@ -8,7 +8,7 @@ from llama_index.core.ingestion import IngestionPipeline
 from llama_index.core.node_parser import SentenceSplitter
 from llama_index.core.schema import ImageDocument, MetadataMode
 from llama_index.core.utils import get_tokenizer
-from support import STORY, texts
+from support import HANDBOOK, STORY, texts
 
 import rhetra
 from rhetra.integrations.llamaindex import RhetraNodeParser
@@ -113,3 +113,15 @@ def test_wrong_calls_fail_at_once(tmp_path):
         RhetraNodeParser(max_size=9)
     with pytest.raises(rhetra.ModelError, match="no such model folder"):
         RhetraNodeParser(model=tmp_path / "absent")
+
+
+@pytest.mark.parametrize("add_context", [False, True])
+def test_headings_are_embedded_only_as_context_and_a_files_nodes_have_pages(add_context):
+    splitter = RhetraNodeParser(chunk_size=300, tokenizer=list, add_context=add_context)
+    nodes = splitter.get_nodes_from_file(HANDBOOK)
+    (pests,) = (node for node in nodes if "New plants bring" in node.text)
+    assert pests.metadata["headings"] == "Greenhouse handbook > Pests"
+    assert (pests.metadata["pages"], pests.ref_doc_id) == ("3", str(HANDBOOK))
+    assert pests.prev_node.node_id == nodes[nodes.index(pests) - 1].node_id
+    for mode in (MetadataMode.EMBED, MetadataMode.LLM):
+        assert ("handbook > Pests" in pests.get_content(mode)) == add_context

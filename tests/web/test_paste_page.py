@@ -1,5 +1,5 @@
 from playwright.sync_api import expect
-from support import STORY
+from support import HANDBOOK, STORY
 
 PATIENCE = 60_000
 
@@ -19,7 +19,7 @@ def test_a_pasted_text_is_shown_in_the_viewer_and_nothing_else_is_fetched(server
     page.get_by_label("Text", exact=True).fill(STORY)
     page.keyboard.press("Control+Enter")
     shown(page, "The lighthouse keeper retired")
-    assert fetched == [f"{server.url}/", f"{server.url}/view", f"{server.url}/view"]
+    assert fetched == [f"{server.url}/{path}" for path in ("", "paste_files.js", "view", "view")]
     viewer = page.frame_locator("iframe")
     viewer.get_by_text("RST diagram", exact=True).click()
     with page.expect_download() as saved:
@@ -53,3 +53,20 @@ def test_problems_are_told_and_the_text_is_kept(serve, page):
     page.get_by_role("button", name="Parse").click()
     expect(alert).to_contain_text("does not answer")
     expect(box).to_have_value(STORY)
+
+
+def test_a_file_can_be_chosen_or_dropped(server, page):
+    page.goto(server.url)
+    with page.expect_file_chooser() as dialog:
+        page.get_by_role("button", name="Open a file").click()
+    dialog.value.set_files(HANDBOOK)
+    shown(page, "The pump draws rainwater")
+    dropped = page.evaluate_handle(
+        """() => {
+          const transfer = new DataTransfer();
+          transfer.items.add(new File(["%PDF-1.4 and no more"], "torn.pdf"));
+          return transfer;
+        }"""
+    )
+    page.dispatch_event("textarea", "drop", {"dataTransfer": dropped})
+    expect(page.get_by_role("alert")).to_contain_text("torn.pdf", timeout=PATIENCE)

@@ -53,12 +53,13 @@ def test_another_language_is_parsed_with_a_warning(server):
 )
 def test_the_openapi_description_is_true(server, route, options):
     description = server.get("/openapi.json").json()
-    assert list(description["paths"]) == ["/v1/parse", "/v1/chunk", "/v1/summarize", "/health"]
+    assert "multipart/form-data" in str(description["paths"][f"/v1/{route}/file"])
     responses = description["paths"][f"/v1/{route}"]["post"]["responses"]
     for answer in (post(server, route, text=STORY, **options), post(server, route)):
         reference = responses[str(answer.status_code)]["content"]["application/json"]["schema"]
         model = getattr(schemas, reference["$ref"].rpartition("/")[2])
-        assert model.model_validate(answer.json(), strict=True).model_dump() == answer.json()
+        valid = model.model_validate(answer.json(), strict=True)
+        assert valid.model_dump(exclude_unset=True) == answer.json()
     assert "Retry-After" in responses["503"]["headers"]
 
 

@@ -7,7 +7,7 @@ from rhetra.errors import Error
 _MODULES = {
     "train": ("torch", "transformers", "safetensors", "onnx", "matplotlib"),
     "plot": ("matplotlib",),
-    "web": ("fastapi", "uvicorn"),
+    "web": ("fastapi", "uvicorn", "python_multipart"),
     "parquet": ("pyarrow",),
     "documents": ("pypdfium2", "lxml", "mammoth", "webvtt"),
     "spacy": ("spacy",),

@@ -109,11 +109,6 @@ def check_sizes(
         )
 
 
-def context_text(piece: Chunk) -> str:
-    """The context, a span a line, for stores whose metadata cannot be lists."""
-    return "\n".join(" ".join(span.text.split()) for span in piece.context)
-
-
 def _short_and_long(sections: Sequence[Section], fits: Fits) -> tuple[list[Section], list[Section]]:
     """The outermost sections that fit in a chunk, and those that do not fit."""
     short: list[Section] = []

@@ -1,7 +1,9 @@
 """Other views of a tree: as dependencies, over sentences, and with other labels."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from rhetra.document import Document, check_document
@@ -9,6 +11,8 @@ from rhetra.errors import InputError
 from rhetra.relations import coarse_classes
 from rhetra.span import spans_from_starts
 from rhetra.tree import Node, Row, Tree, inner_rows
+
+_FULL_STOP = re.compile(r"[.!?。！？؟।][\s\"'”’»」』)）\]]*$")
 
 
 @dataclass(frozen=True)
@@ -117,6 +121,19 @@ def strictly_binary(document: Document) -> Document:
         row._replace(added=row.relation is None) for row in inner_rows(document.tree.binarize())
     ]
     return replace(document, tree=Tree(document.text, document.edus or (), rows))
+
+
+def with_sentences(document: Document) -> Document:
+    """A document that has no sentences gets them from the full stops at the ends of its EDUs."""
+    if document.sentences is not None or not document.edus:
+        return document
+    paragraphs = {paragraph.start for paragraph in document.paragraphs or ()}
+    starts = [
+        edu.start
+        for before, edu in pairwise(document.edus)
+        if edu.start in paragraphs or _FULL_STOP.search(before.text[-20:])
+    ]
+    return replace(document, sentences=spans_from_starts(document.text, [0, *starts]))
 
 
 def over_sentences(document: Document) -> Document:

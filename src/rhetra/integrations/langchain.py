@@ -6,11 +6,12 @@ from copy import deepcopy
 from typing import Any
 
 from rhetra._helpers.extras import require_extra
-from rhetra.analysis.chunks import Chunk, check_sizes, chunk, context_text
+from rhetra.analysis.chunks import Chunk, check_sizes, chunk
 from rhetra.document import Document as Parsed
 from rhetra.errors import InputError
 from rhetra.inference.loading import MAX_LENGTH
 from rhetra.integrations.functions import PicklableFunction
+from rhetra.integrations.metadata import context_text, outline_metadata
 from rhetra.integrations.parsers import ParserSettings
 from rhetra.text.layout import ParagraphMode
 
@@ -71,13 +72,31 @@ class RhetraTextSplitter(TextSplitter):
         for index, parsed in enumerate(
             self._settings.parser().pipe(texts, paragraphs=self._paragraphs)
         ):
-            for piece in self._chunks(parsed):
-                metadata = deepcopy(metadatas[index]) if metadatas else {}
-                if self._add_start_index:
-                    metadata["start_index"] = piece.start
-                if self._add_context:
-                    metadata["context"] = context_text(piece)
-                documents.append(Document(page_content=piece.text, metadata=metadata))
+            documents += self._documents(parsed, metadatas[index] if metadatas else {})
+        return documents
+
+    def split_file(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        format: str | None = None,
+        encoding: str | None = None,
+    ) -> list[Document]:
+        """The chunks of whatever `parser.from_file` reads. Those of a PDF have their `pages`."""
+        parsed = self._settings.parser().from_file(
+            path, format=format, encoding=encoding, paragraphs=self._paragraphs
+        )
+        return self._documents(parsed, {"source": os.fspath(path)})
+
+    def _documents(self, parsed: Parsed, inherited: dict[Any, Any]) -> list[Document]:
+        documents = []
+        for piece in self._chunks(parsed):
+            metadata: dict[Any, Any] = {**outline_metadata(piece), **deepcopy(inherited)}
+            if self._add_start_index:
+                metadata["start_index"] = piece.start
+            if self._add_context:
+                metadata["context"] = context_text(piece)
+            documents.append(Document(page_content=piece.text, metadata=metadata))
         return documents
 
     def _chunks(self, parsed: Parsed) -> list[Chunk]:

@@ -1,17 +1,19 @@
 """A LlamaIndex node parser."""
 
 import asyncio
+import os
 from collections.abc import Callable, Sequence, Sized
 from pathlib import Path
 from typing import Any
 
 from rhetra._helpers.extras import require_extra
-from rhetra.analysis.chunks import Chunk, check_sizes, chunk, context_text
+from rhetra.analysis.chunks import Chunk, check_sizes, chunk
 from rhetra.document import Document as Parsed
 from rhetra.errors import InputError
 from rhetra.inference.loading import MAX_LENGTH
 from rhetra.inference.parser import Parser
 from rhetra.integrations.functions import PicklableFunction
+from rhetra.integrations.metadata import context_text, outline_metadata
 from rhetra.integrations.parsers import ParserSettings
 from rhetra.text.layout import ParagraphMode
 
@@ -44,7 +46,7 @@ class RhetraNodeParser(MetadataAwareTextSplitter):
         default=None, exclude=True, description="By default LlamaIndex's global one."
     )
     add_context: bool = Field(
-        default=False, description="Put the nuclei that a node depends on in its metadata."
+        default=False, description="Embed a node with its headings and what it depends on."
     )
     paragraphs: ParagraphMode = "auto"
     model: str | None = None
@@ -90,6 +92,21 @@ class RhetraNodeParser(MetadataAwareTextSplitter):
         parsed = self._parser()(text, paragraphs=self.paragraphs)
         return [piece.text for piece in self._chunks(parsed, metadata_str)]
 
+    def get_nodes_from_file(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        format: str | None = None,
+        encoding: str | None = None,
+    ) -> list[BaseNode]:
+        """The nodes of whatever `parser.from_file` reads. Those of a PDF have their `pages`."""
+        parsed = self._parser().from_file(
+            path, format=format, encoding=encoding, paragraphs=self.paragraphs
+        )
+        source = Document(text=parsed.text, id_=os.fspath(path))
+        nodes: list[BaseNode] = [*self._children(source, parsed)]
+        return self._postprocess_parsed_nodes(nodes, {source.id_: source})
+
     def _parse_nodes(
         self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any
     ) -> list[BaseNode]:
@@ -98,21 +115,30 @@ class RhetraNodeParser(MetadataAwareTextSplitter):
         parents = get_tqdm_iterable(nodes, show_progress, "Parsing nodes")
         found: list[BaseNode] = []
         for parent, parsed in zip(parents, documents, strict=True):
-            pieces = self._chunks(parsed, self._get_metadata_str(parent))
-            if not pieces and _holds_more_than_white_space(parent):
-                pieces = [Chunk(0, 0, "", ())]  # as LlamaIndex's own splitters do
-            splits = [piece.text for piece in pieces]
-            children = build_nodes_from_splits(splits, parent, id_func=self.id_func)
-            # A node of another parser's gives way to its own source, so offsets count from there.
-            origin = getattr(parent, "start_char_idx", None) if parent.source_node else 0
-            for child, piece in zip(children, pieces, strict=True):
-                if origin is not None:
-                    child.start_char_idx = origin + piece.start
-                    child.end_char_idx = origin + piece.end
-                if self.add_context and piece.context:
-                    child.metadata["context"] = context_text(piece)
-            found += children
+            found += self._children(parent, parsed)
         return found
+
+    def _children(self, parent: BaseNode, parsed: Parsed) -> list[TextNode]:
+        pieces = self._chunks(parsed, self._get_metadata_str(parent))
+        if not pieces and _holds_more_than_white_space(parent):
+            pieces = [Chunk(0, 0, "", ())]  # as LlamaIndex's own splitters do
+        splits = [piece.text for piece in pieces]
+        children = build_nodes_from_splits(splits, parent, id_func=self.id_func)
+        # A node of another parser's gives way to its own source, so offsets count from there.
+        origin = getattr(parent, "start_char_idx", None) if parent.source_node else 0
+        for child, piece in zip(children, pieces, strict=True):
+            if origin is not None:
+                child.start_char_idx = origin + piece.start
+                child.end_char_idx = origin + piece.end
+            if self.add_context and piece.context:
+                child.metadata["context"] = context_text(piece)
+            added = {k: v for k, v in outline_metadata(piece).items() if k not in parent.metadata}
+            child.metadata.update(added)
+            # What a model is given must stay within `chunk_size`, unless context is asked for.
+            hidden = [key for key in added if key == "pages" or not self.add_context]
+            child.excluded_embed_metadata_keys = [*child.excluded_embed_metadata_keys, *hidden]
+            child.excluded_llm_metadata_keys = [*child.excluded_llm_metadata_keys, *hidden]
+        return children
 
     async def _aparse_nodes(
         self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any

@@ -29,6 +29,7 @@ _SCRIPTS = (
     "plain-text",
     "search",
     "differences",
+    "contents",
     "bookmark",
     "saving",
     "app",

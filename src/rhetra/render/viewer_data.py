@@ -14,7 +14,7 @@ from rhetra.render.lettering import is_right_to_left
 from rhetra.render.sides import Side
 from rhetra.render.svg import to_svg
 from rhetra.render.tree_boxes import Box, tree_boxes
-from rhetra.span import Span, spans_from_starts
+from rhetra.span import Section, Span, spans_from_starts
 from rhetra.tree import Node
 
 Json = dict[str, Any]
@@ -46,6 +46,7 @@ def text_data(sides: Sequence[Side]) -> Json:
                 for start, piece in zip(starts, spans_from_starts(text, starts), strict=True)
             ]
         ),
+        "sections": _sections(next((d.sections for d in documents if d.sections), ()), offsets),
         "trees": [_tree(s, boxes[s.name], offsets) for s in sides if s.name in boxes],
         "glosses": {name: gloss(name) for name in dict.fromkeys(relations_of(documents))},
         "chart": chart and {**_chart(chart, offsets), "svg": to_svg(chain_figure(sides))},
@@ -64,6 +65,17 @@ def _utf16_offsets(text: str) -> Offsets:
 def _packed(records: Sequence[Json]) -> list[list[Any]]:
     """The keys once, and then each record's values: it halves the file."""
     return [list(record) for record in records[:1]] + [list(r.values()) for r in records]
+
+
+def _sections(sections: Sequence[Section], offsets: Offsets) -> list[Json]:
+    """A section's depth is the number of others that hold it, whatever levels are skipped."""
+    records = []
+    open_ends: list[int] = []
+    for section in sections:
+        open_ends = [end for end in open_ends if end >= section.end]
+        records.append({**offsets(section), "title": section.title, "depth": len(open_ends)})
+        open_ends.append(section.end)
+    return records
 
 
 def _tree(side: Side, boxes: Sequence[Box], offsets: Offsets) -> Json:

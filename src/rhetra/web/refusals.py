@@ -5,6 +5,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 
 from rhetra.errors import Error, FormatError, InputError
@@ -39,6 +40,9 @@ async def _http_error(request: Request, error: HTTPException) -> Response:
 
 async def _invalid_request(request: Request, error: RequestValidationError) -> Response:
     faults = error.errors()
+    is_form = request.headers.get("content-type", "").lower().startswith("multipart/form-data")
+    if request.url.path.endswith("/file") and not is_form:
+        return refusal(415, "The body must be a multipart form, as `curl -F file=@NAME` sends it.")
     if isinstance(error.body, bytes):
         return refusal(415, "The body must be JSON, sent with `Content-Type: application/json`.")
     if faults[0]["type"] == "json_invalid":
@@ -57,6 +61,10 @@ def _describe(fault: Mapping[str, Any]) -> str:
     if fault["type"] == "extra_forbidden":
         return f'"{path:.60}" is not a field of this request; leave it out.'
     reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if path == "file":
+        return '"file" is not a file; with curl, put @ before its name.'
+    if isinstance(fault["input"], UploadFile):
+        return f'"{path:.60}" is a file, but only "file" may be one.'
     return f'"{path:.60}" is {dump_json(fault["input"]):.40}, but {reason}.'
 
 

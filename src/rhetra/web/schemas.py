@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
 from rhetra.text.layout import ParagraphMode
@@ -9,15 +10,14 @@ from rhetra.text.layout import ParagraphMode
 _EXAMPLE = "The trial failed, so we will repeat it. The new trial starts tonight."
 
 
-class ParseRequest(BaseModel):
+class ParseOptions(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
-    text: str = Field(examples=[_EXAMPLE])
     id: str | None = Field(default=None, description="Given back in the answer.")
     paragraphs: ParagraphMode = Field(default="auto", description="What ends a paragraph.")
 
 
-class ChunkRequest(ParseRequest):
+class ChunkOptions(ParseOptions):
     max_size: int = Field(default=800, ge=1, description="The largest size of a chunk.")
     overlap: int = Field(default=0, ge=0, description="How much of the last chunk to repeat.")
     unit: Literal["characters", "words"] = Field(
@@ -25,11 +25,47 @@ class ChunkRequest(ParseRequest):
     )
 
 
-class SummarizeRequest(ParseRequest):
+class SummarizeOptions(ParseOptions):
     max_words: int = Field(default=60, ge=1, description="The most words in the summary.")
     cover_chains: bool = Field(
-        default=False, description="Take a clause from each main topic chain first."
+        default=False, description="Reach more of the text's main topic chains."
     )
+
+
+class ParseRequest(ParseOptions):
+    text: str = Field(examples=[_EXAMPLE])
+
+
+class ChunkRequest(ParseRequest, ChunkOptions):
+    """A text, and how to chunk it."""
+
+
+class SummarizeRequest(ParseRequest, SummarizeOptions):
+    """A text, and how to summarise it."""
+
+
+class ParseUpload(ParseOptions):
+    """A file. Its id is its name without the suffix, unless one is given."""
+
+    model_config = ConfigDict(strict=False)  # a form's numbers come as text
+
+    file: UploadFile
+    format: Literal["text", "pdf", "docx", "html", "epub", "eml", "srt", "vtt"] | None = Field(
+        default=None, description="By default, the file's name and first bytes tell."
+    )
+    encoding: str | None = Field(default=None, description="By default, declared or guessed.")
+
+
+class ChunkUpload(ParseUpload, ChunkOptions):
+    """A file, and how to chunk it."""
+
+    model_config = ParseUpload.model_config
+
+
+class SummarizeUpload(ParseUpload, SummarizeOptions):
+    """A file, and how to summarise it."""
+
+    model_config = ParseUpload.model_config
 
 
 class Offsets(BaseModel):
@@ -43,6 +79,13 @@ class Span(Offsets):
     """A slice of the text. Offsets are half-open, in code points."""
 
     text: str
+
+
+class Section(Offsets):
+    """From a heading's first mark to the end of its last subsection."""
+
+    title: str
+    level: int
 
 
 class Node(BaseModel):
@@ -84,10 +127,14 @@ class Document(BaseModel):
     tree: list[Node] | None = Field(description="Parents first; null for a blank text.")
     links: list[Link] | None
     chains: list[Chain] | None
+    sections: list[Section] | None = None
+    pages: list[Offsets] | None = Field(default=None, description="Only for a paged file.")
 
 
 class Chunk(Span):
-    context: list[Span] = Field(description="The nuclei outside the chunk that it depends on.")
+    context: list[Span] = Field(description="What the chunk depends on outside itself.")
+    headings: list[str] = Field(description="Of the sections that hold it, outermost first.")
+    pages: list[int] = Field(description="Counted from 1; empty unless the file has pages.")
 
 
 class Chunks(BaseModel):

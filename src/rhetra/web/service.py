@@ -2,9 +2,9 @@
 
 from dataclasses import asdict
 from importlib.resources import files
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi import FastAPI, File, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
 from rhetra._helpers.version import __version__
@@ -17,6 +17,7 @@ from rhetra.inputs.request import Request as ParseRequest
 from rhetra.render.viewer import viewer_page
 from rhetra.web import schemas
 from rhetra.web.guards import BODY_SECONDS, MAX_BODY_BYTES, guard
+from rhetra.web.uploads import read_upload
 from rhetra.web.workers import WARNING_HEADER, Present, Workers
 
 # Each chunk repeats its overlap and its context, so a small request can ask for gigabytes.
@@ -28,8 +29,8 @@ _REFUSALS = {
     403: "The request is from another site's page, or for another host.",
     408: f"The body took over {BODY_SECONDS} seconds to arrive.",
     413: f"The body is over {MAX_BODY_BYTES:,} bytes, or the text is over the server's limit.",
-    415: "The content type is not application/json.",
-    422: "A field is missing, unknown or wrong.",
+    415: "The content type is not the route's.",
+    422: "A field is missing, unknown or wrong, or the file cannot be read.",
     503: "The queue is full, or the server is stopping.",
 }
 
@@ -49,32 +50,50 @@ def create_app(parser: Parser, host: str, queue: int) -> FastAPI:
     app.add_middleware(workers.admission)
     guard(app, host)
 
-    async def answer(body: schemas.ParseRequest, http: Request, present: Present) -> Response:
-        if len(body.text) > parser.max_length:
-            raise HTTPException(
-                413,
-                f"The text has {len(body.text):,} characters, past the limit of "
-                f"{parser.max_length:,}; split it, or start the server with a higher --max-length.",
-            )
-        request = ParseRequest(body.text, body.id, body.paragraphs)
-        return await workers.answer(request, present, http.receive)
+    async def answer(
+        body: schemas.ParseRequest | schemas.ParseUpload, http: Request, present: Present
+    ) -> Response:
+        def read() -> tuple[ParseRequest, list[str]]:
+            if isinstance(body, schemas.ParseUpload):
+                request, warnings = read_upload(body, parser.max_length)
+                _check_size(request.text, body, parser.max_length)
+                return request, warnings
+            return ParseRequest(body.text, body.id, body.paragraphs), []
+
+        if isinstance(body, schemas.ParseRequest):  # refused without waiting its turn
+            _check_size(body.text, body, parser.max_length)
+        return await workers.answer(read, present, http.receive)
 
     @app.post("/v1/parse", responses=_responses(schemas.Document))
     async def parse(body: schemas.ParseRequest, http: Request) -> Response:
         """Find a text's EDUs, its RST tree and its topic chains."""
-        return await answer(body, http, lambda document: _json(to_dict(document)))
+        return await answer(body, http, _analysis)
 
     @app.post("/v1/chunk", responses=_responses(schemas.Chunks))
     async def chunk(body: schemas.ChunkRequest, http: Request) -> Response:
         """Cut a text into chunks where its discourse is loosest."""
-        if body.overlap >= body.max_size:
-            raise InputError('"overlap" must be less than "max_size".')
-        _check_chunks_fit(len(body.text) * body.max_size // (body.max_size - body.overlap))
         return await answer(body, http, lambda document: _chunks(document, body))
 
     @app.post("/v1/summarize", responses=_responses(schemas.Summary))
     async def summarize(body: schemas.SummarizeRequest, http: Request) -> Response:
-        """Pick a text's most nuclear clauses, within a budget of words."""
+        """Pick a text's most telling sentences and clauses, within a budget of words."""
+        return await answer(body, http, lambda document: _summary(document, body))
+
+    @app.post("/v1/parse/file", responses=_responses(schemas.Document))
+    async def parse_file(body: Annotated[schemas.ParseUpload, File()], http: Request) -> Response:
+        """As /v1/parse, for a plain text, PDF, Word, HTML, EPUB, e-mail or subtitle file."""
+        return await answer(body, http, _analysis)
+
+    @app.post("/v1/chunk/file", responses=_responses(schemas.Chunks))
+    async def chunk_file(body: Annotated[schemas.ChunkUpload, File()], http: Request) -> Response:
+        """As /v1/chunk, for a file."""
+        return await answer(body, http, lambda document: _chunks(document, body))
+
+    @app.post("/v1/summarize/file", responses=_responses(schemas.Summary))
+    async def summarize_file(
+        body: Annotated[schemas.SummarizeUpload, File()], http: Request
+    ) -> Response:
+        """As /v1/summarize, for a file."""
         return await answer(body, http, lambda document: _summary(document, body))
 
     @app.head("/health", include_in_schema=False)  # as many monitors ask
@@ -89,18 +108,45 @@ def create_app(parser: Parser, host: str, queue: int) -> FastAPI:
     async def paste_page() -> Response:
         return HTMLResponse(files("rhetra.web").joinpath("paste.html").read_bytes())
 
+    @app.get("/paste_files.js", include_in_schema=False)
+    async def paste_script() -> Response:
+        script = files("rhetra.web").joinpath("paste_files.js").read_bytes()
+        return Response(script, media_type="text/javascript")
+
     @app.post("/view", include_in_schema=False)
     async def view(body: schemas.ParseRequest, http: Request) -> Response:
+        return await answer(body, http, _viewer)
+
+    @app.post("/view/file", include_in_schema=False)
+    async def view_file(body: Annotated[schemas.ParseUpload, File()], http: Request) -> Response:
         return await answer(body, http, _viewer)
 
     return app
 
 
-def _chunks(document: Document, body: schemas.ChunkRequest) -> Response:
+def _check_size(text: str, options: schemas.ParseOptions, max_length: int) -> None:
+    if len(text) > max_length:
+        raise HTTPException(
+            413,
+            f"The text has {len(text):,} characters, past the limit of {max_length:,}; split it, "
+            "or start the server with a higher --max-length.",
+        )
+    if isinstance(options, schemas.ChunkOptions):
+        if options.overlap >= options.max_size:
+            raise InputError('"overlap" must be less than "max_size".')
+        _check_chunks_fit(len(text) * options.max_size // (options.max_size - options.overlap))
+
+
+def _analysis(document: Document) -> Response:
+    return _json(to_dict(document))
+
+
+def _chunks(document: Document, body: schemas.ChunkOptions) -> Response:
     size = chunks.SIZES[body.unit]
     pieces = chunks.chunk(document, body.max_size, overlap=body.overlap, size=size)
     spans = (span for piece in pieces for span in (piece, *piece.context))
-    _check_chunks_fit(sum(len(span.text) + _CHARACTERS_A_SPAN for span in spans))
+    texts = [*(span.text for span in spans), *(title for p in pieces for title in p.headings)]
+    _check_chunks_fit(sum(len(text) + _CHARACTERS_A_SPAN for text in texts))
     return _json({"id": document.id, "chunks": list(map(asdict, pieces))})
 
 
@@ -112,7 +158,7 @@ def _check_chunks_fit(characters: int) -> None:
         )
 
 
-def _summary(document: Document, body: schemas.SummarizeRequest) -> Response:
+def _summary(document: Document, body: schemas.SummarizeOptions) -> Response:
     spans = summaries.summarize(document, body.max_words, cover_chains=body.cover_chains)
     return _json({"id": document.id, "spans": list(map(asdict, spans))})
 
@@ -130,7 +176,7 @@ def _responses(model: type) -> dict[int | str, dict[str, Any]]:
     for status, description in _REFUSALS.items():
         responses[status] = {"model": schemas.Refusal, "description": description}
     for status, name, kind, description in (
-        (200, WARNING_HEADER, "string", "Only if the text is plainly not in the model's language."),
+        (200, WARNING_HEADER, "string", "Only if there is one: another language, a guessed encoding."),
         (503, "Retry-After", "integer", "How many seconds to wait."),
     ):
         responses[status]["headers"] = {

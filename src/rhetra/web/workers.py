@@ -15,7 +15,11 @@ from rhetra.web.refusals import RETRY_AFTER, refusal
 
 WARNING_HEADER = "Rhetra-Warning"
 
+Read = Callable[[], tuple[Request, list[str]]]
+"""Gives what to parse, and any warnings for the client."""
 Present = Callable[[Document], Response]
+
+_LONGEST_WARNING = 1000  # proxies refuse long headers
 
 
 class Workers:
@@ -51,9 +55,9 @@ class Workers:
 
         return admit
 
-    async def answer(self, request: Request, present: Present, receive: Receive) -> Response:
+    async def answer(self, read: Read, present: Present, receive: Receive) -> Response:
         """The work is dropped if the client leaves, or the server stops."""
-        work = asyncio.create_task(self._in_turn(request, present))
+        work = asyncio.create_task(self._in_turn(read, present))
         departure = asyncio.create_task(_until_disconnected(receive))
         try:
             await asyncio.wait([work, departure], return_when=asyncio.FIRST_COMPLETED)
@@ -62,7 +66,7 @@ class Workers:
             work.cancel()
             departure.cancel()
 
-    async def _in_turn(self, request: Request, present: Present) -> Response:
+    async def _in_turn(self, read: Read, present: Present) -> Response:
         abandoned = threading.Event()
 
         def after_each_window(_: float) -> None:
@@ -70,9 +74,11 @@ class Workers:
                 raise CancelledError
 
         def work(parser: _Share) -> Response:
+            request, warnings = read()
             response = present(parser._parse_alone(request, after_each_window))
-            if parser.warning:
-                response.headers[WARNING_HEADER] = parser.warning
+            if warning := " ".join(filter(None, [*warnings, parser.warning])):
+                in_ascii = warning.encode("unicode_escape").decode()
+                response.headers[WARNING_HEADER] = in_ascii[:_LONGEST_WARNING].strip()
             return response
 
         async with self._turns:

@@ -92,7 +92,12 @@ def _print_for_people(lines: bytes) -> None:
     terminal = console.results()
     for piece in map(json.loads, lines.splitlines()):
         name = f"{piece['id'] or 'chunk'} {piece['chunk'] + 1}/{piece['chunks']}"
-        terminal.print(Text(harmless(f"{name}, {piece['start']} to {piece['end']}"), "bold"))
+        place = f"{piece['start']} to {piece['end']}"
+        if pages := piece["pages"]:
+            place += f", page {pages[0]}" if len(pages) == 1 else f", pages {pages[0]}–{pages[-1]}"
+        terminal.print(Text(harmless(f"{name}, {place}"), "bold"))
+        if piece["headings"]:
+            terminal.print(Text(f"under: {harmless(' > '.join(piece['headings']))}", "dim"))
         for nucleus in piece["context"]:
             terminal.print(Text(f"depends on: {harmless(nucleus['text'])}", "dim"))
         print(*map(harmless, piece["text"].splitlines()), "", sep="\n")

@@ -7,6 +7,7 @@ const ids = DATA.texts.map(({ id }) => id);
 
 class App {
   view = "tree";
+  contents = new Contents(byId("contents"), (section) => this.goTo(section));
 
   open(index) {
     const model = (this.model = new TextModel(DATA.texts[index]));
@@ -40,6 +41,7 @@ class App {
     byId("sizes").textContent = sizes.filter(Boolean).join(" · ");
     byId("scores").textContent = f1.length ? `F1: ${f1.join(" · ")}` : "";
     chooser.selectedIndex = this.index;
+    this.contents.fill(this.model.sections);
     tabs[0].textContent = trees.length ? "Text and tree" : "Text";
     for (const tab of tabs) tab.hidden = !this.makers[tab.dataset.view];
   }
@@ -134,6 +136,7 @@ class App {
 
   select(item, origin) {
     [this.selected, this.pointed] = [item, null];
+    this.contents.follow(item);
     const opened = this.foldings.filter(
       (folding) => item && folding.openTo(folding.tree.nodeFor(item)),
     );
@@ -166,6 +169,13 @@ class App {
     else if (hit && sentences.length) this.select(sentences[indexAt(sentences, hit.start)]);
     else if (hit) this.#reveal(hit);
     this.showHits();
+  }
+
+  goTo(section) {
+    const { trees, sentences } = this.model;
+    if (trees.length && this.view !== "chains") this.#seek(trees[0].nodeFor(section));
+    else if (sentences.length) this.select(sentences[indexAt(sentences, section.start)]);
+    else this.#reveal(section);
   }
 
   clearSearch() {

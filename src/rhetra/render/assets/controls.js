@@ -54,7 +54,7 @@ function stepByKey({ shiftKey }) {
 function clear({ target }) {
   app.clearSearch();
   app.select(null);
-  if (target === chooser) app.focus();
+  if (target.matches("select")) app.focus();
 }
 
 const KEYS = {
@@ -68,6 +68,7 @@ const KEYS = {
   "[": () => turnTo(app.index - 1),
   "]": () => turnTo(app.index + 1),
   "?": BUTTONS.help,
+  c: () => byId("contents").focus(),
   d: stepByKey,
   D: stepByKey,
   o: BUTTONS.isolate,

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rhetra.analysis.transforms import relabel, relations_of
+from rhetra.analysis.transforms import relabel, relations_of, with_sentences
 from rhetra.document import Document
 from rhetra.formats.json_format import from_dict, to_dict
+from rhetra.inference.bundled_segmenter import add_sentences
 from rhetra.inputs.corpus import Corpus, CorpusReader
 from rhetra.relations import coarse_classes
 from rhetra.training.core.objectives import TrainingData
 from rhetra.training.data.checks import check_documents, warn_of_long_edus, warn_of_unseen_labels
-from rhetra.training.data.sentences import with_sentences
 from rhetra.training.data.sides import files_for
 from rhetra.training.recipes.keys import BilinearRecipe, KotoRecipe, MultitaskRecipe, Recipe
 
@@ -38,7 +38,9 @@ def prepare(recipe: Recipe, data: TrainingData) -> TrainingData:
     reads_syntax = isinstance(recipe, KotoRecipe) and recipe.syntax != ""
     if not reads_syntax and not isinstance(recipe, MultitaskRecipe):
         return data
-    return TrainingData(*([with_sentences(d, recipe.language) for d in side] for side in data))
+    # The bundled segmenter knows only English.
+    segment = add_sentences if recipe.language == "en" else with_sentences
+    return TrainingData(*([segment(d) if d.edus else d for d in side] for side in data))
 
 
 def describe(documents: Sequence[Document]) -> dict[str, int]:
