@@ -134,7 +134,9 @@ def main() -> None:
         for kind, retriever in (("BM25", bm25_scores), ("MiniLM", embedder.scores)):
             names = list(split[documents[0].id])
             results[size, kind] = scores = {
-                name: np.concatenate([score(questions[t], split[t][name], retriever) for t in split])
+                name: np.concatenate(
+                    [score(questions[t], split[t][name], retriever) for t in split]
+                )
                 for name in names
             }
             for name in names:

@@ -176,7 +176,12 @@ def _responses(model: type) -> dict[int | str, dict[str, Any]]:
     for status, description in _REFUSALS.items():
         responses[status] = {"model": schemas.Refusal, "description": description}
     for status, name, kind, description in (
-        (200, WARNING_HEADER, "string", "Only if there is one: another language, a guessed encoding."),
+        (
+            200,
+            WARNING_HEADER,
+            "string",
+            "Only if there is one: another language, a guessed encoding.",
+        ),
         (503, "Retry-After", "integer", "How many seconds to wait."),
     ):
         responses[status]["headers"] = {
