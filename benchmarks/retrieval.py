@@ -1,7 +1,7 @@
 """How well chunks retrieve, beside LangChain's recursive splitter and a semantic splitter.
 
 The folder holds texts and `questions.csv`, as in Smith and Troynikov's chunking_evaluation. Each
-question gets the best five chunks of its own text, which are scored against its answers' characters.
+question gets the best five chunks of its own text, scored against its answers' characters.
 """
 
 import argparse

@@ -13,7 +13,7 @@ from rhetra.analysis.transforms import strictly_binary
 from rhetra.formats.carrying import carried_over
 from rhetra.formats.registry import FORMATS
 from rhetra.formats.source import Source
-from rhetra.text.positions import solid
+from rhetra.text.positions import without_spaces
 
 pytestmark = [
     needs_corpora,
@@ -85,7 +85,12 @@ def test_disrpts_files_have_gums_units_and_pairs(rstweb, tmp_path):
         with open(path, newline="", encoding="utf-8") as stream:
             rows = csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE)
             return Counter(
-                (solid(row["unit1_txt"]), solid(row["unit2_txt"]), row["dir"], row["orig_label"])
+                (
+                    without_spaces(row["unit1_txt"]),
+                    without_spaces(row["unit2_txt"]),
+                    row["dir"],
+                    row["orig_label"],
+                )
                 for row in rows
             )
 

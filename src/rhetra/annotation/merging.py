@@ -49,6 +49,8 @@ class Merge(NamedTuple):
 
 @dataclass
 class _Run:
+    """One tab's successive edits of one value, taken as a single change."""
+
     base: Value
     final: Value
     tab: str

@@ -11,7 +11,7 @@ from rhetra.annotation.store import WorkStore
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError, RhetraWarning
 from rhetra.metrics.table import Table
-from rhetra.text.positions import solid
+from rhetra.text.positions import without_spaces
 
 Works = Mapping[str, Sequence[Work]]
 """By annotator."""
@@ -78,14 +78,14 @@ def _check_copies(projects: Sequence[Project]) -> None:
     for project in projects:
         documents = project.documents()
         for document in documents:
-            earlier = known[solid(document.text)]
+            earlier = known[without_spaces(document.text)]
             if earlier and (document.id, document.text) not in earlier:
                 raise InputError(
                     f"{project.path}: an earlier project has the text of {name_of(document)} under "
                     f"another name, or with other white space. {_EXPORT_INSTEAD}"
                 )
         for document in documents:
-            known[solid(document.text)].add((document.id, document.text))
+            known[without_spaces(document.text)].add((document.id, document.text))
 
 
 def _the_one(name: str, copies: Sequence[Work]) -> Work:

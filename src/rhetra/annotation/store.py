@@ -20,7 +20,7 @@ _EDITS_TO_UNDO = 1000
 _OWN = "annotator = ? AND document = ?"
 
 
-class Progress(NamedTuple):
+class DocumentProgress(NamedTuple):
     """A line in the list of documents. `size` and `decided` count sentences."""
 
     number: int
@@ -64,7 +64,7 @@ class WorkStore:
     def __init__(self, project: Project, annotator: str) -> None:
         self.path, self.annotator = project.path, annotator
 
-    def progress(self) -> list[Progress]:
+    def progress(self) -> list[DocumentProgress]:
         """For each document of the project."""
         with transaction(self.path) as connection:
             rows = connection.execute(
@@ -72,7 +72,7 @@ class WorkStore:
                 "WHERE annotator = ? AND document = number) FROM documents ORDER BY number",
                 (self.annotator,),
             )
-            return [Progress(*row) for row in rows]
+            return [DocumentProgress(*row) for row in rows]
 
     def last_edited(self) -> int | None:
         """The number of the document in which the annotator stopped."""

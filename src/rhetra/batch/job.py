@@ -20,12 +20,16 @@ ATTEMPTS = 3
 
 @dataclass(frozen=True)
 class Outcome(Generic[Finished]):
+    """What comes back from a worker for one text: a result or an error, and the warnings."""
+
     result: Finished | InputError
     warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Job(Generic[Finished]):
+    """What each worker is sent: the model to load, and what to make of a parsed document."""
+
     model: str | None
     device: str
     max_length: int

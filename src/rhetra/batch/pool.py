@@ -64,6 +64,8 @@ def in_processes(
 
 
 class _Worker(Generic[Finished]):
+    """One process with its own copy of the model, started again if it dies."""
+
     def __init__(self, job: Job[Finished]) -> None:
         self._job = job
         self._lock = threading.Lock()

@@ -20,6 +20,8 @@ class Origin(NamedTuple):
 
 
 class ResultLines(Protocol):
+    """How resuming recognises its texts in one kind of JSON Lines output."""
+
     def key(self, text: str) -> str:
         """What an `Origin` has for this text."""
 

@@ -17,10 +17,12 @@ from rhetra.inputs.corpus import Corpus, CorpusReader
 from rhetra.inputs.items import Item
 from rhetra.inputs.progress import Watcher
 from rhetra.text.layout import ParagraphMode
-from rhetra.text.positions import solid
+from rhetra.text.positions import without_spaces
 
 
 class Shown(NamedTuple):
+    """The documents for a page or a figure, and the gold ones to set beside them."""
+
     documents: list[Document]
     gold: list[Document] | None
 
@@ -108,8 +110,8 @@ def _is_analysed(item: Item) -> bool:
 
 def _partners(documents: Sequence[Document], gold: list[Document]) -> list[Document]:
     """Gold may be a whole corpus, of which only some documents were predicted."""
-    ids, texts = {d.id for d in documents}, {solid(d.text) for d in documents}
+    ids, texts = {d.id for d in documents}, {without_spaces(d.text) for d in documents}
     named = [d for d in gold if d.id is not None and d.id in ids]
     if len(named) == len(documents):
         return named
-    return [d for d in gold if d.id in ids or solid(d.text) in texts] or gold
+    return [d for d in gold if d.id in ids or without_spaces(d.text) in texts] or gold

@@ -10,6 +10,8 @@ from rhetra.errors import Error
 
 
 class _Stream(io.FileIO):
+    """Standard output's file, on which a failed write is an error that names it."""
+
     def write(self, data: Any) -> int:
         try:
             return super().write(data)

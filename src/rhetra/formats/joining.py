@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from rhetra.document import Document, Documents, each_document, name_of
 from rhetra.errors import InputError, RhetraWarning
 from rhetra.span import spans_from_starts
-from rhetra.text.positions import solid, solid_edges, solid_offsets
+from rhetra.text.positions import unspaced_edges, unspaced_offsets, without_spaces
 
 # EDTC has a letter O where RST-DT has an underscore or nothing.
 _WSJ_NAME = re.compile(r"(wsj|file)[O_]?(\d+)(?:\.out)?")
@@ -29,10 +29,10 @@ def add_links(documents: Documents, linked: Documents) -> list[Document]:
     if not sources:
         raise InputError("No document to take links from has any; give EDTC, or a .tsv like it.")
     by_name = {_name(source): source for source in sources if source.id is not None}
-    by_text = {solid(source.text): source for source in sources}
+    by_text = {without_spaces(source.text): source for source in sources}
     found, alone = [], []
     for document in each_document(documents):
-        namesake, twin = by_name.get(_name(document)), by_text.get(solid(document.text))
+        namesake, twin = by_name.get(_name(document)), by_text.get(without_spaces(document.text))
         joined = None if namesake is None else _join(document, namesake)
         if joined is None and twin is not None:
             joined = _join(document, twin)
@@ -59,9 +59,9 @@ def _name(document: Document) -> str | None:
 def _join(document: Document, source: Document) -> Document | None:
     """The document with the source's sentences and links; `None` if they have other texts."""
     starts: Sequence[int | None] | None
-    if solid(document.text) == solid(source.text):
-        offsets = solid_offsets(document.text)
-        starts = [offsets[edge] for edge in solid_edges(source.sentences or ())[:-1]]
+    if without_spaces(document.text) == without_spaces(source.text):
+        offsets = unspaced_offsets(document.text)
+        starts = [offsets[edge] for edge in unspaced_edges(source.sentences or ())[:-1]]
     elif (starts := _aligned_starts(document.text, source)) is None:
         return None
     kept = {index: start for index, start in enumerate(starts) if start is not None}

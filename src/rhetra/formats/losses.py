@@ -11,7 +11,7 @@ from rhetra.formats.conllu_writer import stored_tokens
 from rhetra.formats.registry import Format
 from rhetra.formats.rs3_header import unused_relations, unused_signal_types
 from rhetra.formats.source import Source
-from rhetra.text.positions import solid, solid_edges
+from rhetra.text.positions import unspaced_edges, without_spaces
 from rhetra.tree import Tree, inner_rows
 
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0e-\x1b\ud800-\udfff]")
@@ -61,17 +61,17 @@ def find_losses(document: Document, format: Format, written: str) -> Iterator[st
 
 
 def _changes_of_text(document: Document, back: Document) -> Iterator[str]:
-    if solid(back.text) != solid(document.text):
+    if without_spaces(back.text) != without_spaces(document.text):
         if back.text.count("\ufffd") > document.text.count("\ufffd"):
             yield _CONTROLS
-        if len(solid(back.text)) != len(solid(document.text)):
+        if len(without_spaces(back.text)) != len(without_spaces(document.text)):
             yield "`<P>` at an EDU's edge (it is read as a paragraph mark)"
     elif back.text != document.text.strip():
         yield "the text's exact white space"
 
 
 def _changes_of_units(document: Document, back: Document) -> Iterator[str]:
-    is_same_text = solid(back.text) == solid(document.text)
+    is_same_text = without_spaces(back.text) == without_spaces(document.text)
     for layer in UNIT_LAYERS:
         units, kept = getattr(document, layer) or (), getattr(back, layer) or ()
         name = "EDUs" if layer == "edus" else layer
@@ -79,7 +79,8 @@ def _changes_of_units(document: Document, back: Document) -> Iterator[str]:
             if len(units) > 1 or (units and layer == "edus"):
                 yield name
         elif units and (
-            len(units) != len(kept) or (is_same_text and solid_edges(units) != solid_edges(kept))
+            len(units) != len(kept)
+            or (is_same_text and unspaced_edges(units) != unspaced_edges(kept))
         ):
             yield f"some boundaries of {name}"
 
@@ -111,7 +112,7 @@ def _changes_of_signals(document: Document, back: Document) -> Iterator[str]:
         yield "signals"
         return
     words, kept_words = (
-        Counter(solid("".join(token.text for token in signal.tokens)) for signal in side)
+        Counter(without_spaces("".join(token.text for token in signal.tokens)) for signal in side)
         for side in sides
     )
     if words != kept_words:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from rhetra.document import Document
 from rhetra.span import Span, trimmed_span
-from rhetra.text.positions import solid, solid_offsets
+from rhetra.text.positions import unspaced_offsets, without_spaces
 
 
 def numbered_tokens(document: Document, saved_edus: Sequence[str]) -> list[Span]:
@@ -31,10 +31,10 @@ class TokenNumbers:
     """Numbers the tokens of EDUs as they are written, which may be with other white space."""
 
     def __init__(self, text: str, written_edus: Iterable[str]) -> None:
-        offsets = solid_offsets(text)
+        offsets = unspaced_offsets(text)
         self._starts: list[int] = []
         self._numbers: list[int] = []
-        pieces = (solid(piece) for edu in written_edus for piece in edu.split(" "))
+        pieces = (without_spaces(piece) for edu in written_edus for piece in edu.split(" "))
         seen = 0
         for number, piece in enumerate(pieces, start=1):
             if piece:

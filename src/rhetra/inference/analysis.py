@@ -99,8 +99,6 @@ class Analysis:
         """[sentences, REACH]: the probability of a link to each of the next sentences."""
         return link_probs(self._model.network.link_logits(*self.link_inputs()))
 
-    link_chances = link_probs  # the former name, until its last callers have moved
-
     @cached_property
     def _chosen_tree(self) -> ChosenTree:
         settings = self._model.settings

@@ -46,9 +46,6 @@ def link_probs(logits: Floats) -> Floats:
     return ensemble_softmax(logits)[:, 1:]
 
 
-link_chances = link_probs  # the former name, until its last importers have moved
-
-
 def decode_links(probs: Floats, threshold: float) -> tuple[Link, ...]:
     """The likeliest links, such that one at most leaves a sentence and one at most enters it."""
     sources, steps = np.nonzero(probs > threshold)

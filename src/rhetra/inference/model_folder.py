@@ -29,6 +29,8 @@ _REMEDY = "copy or download the model again (for a bundled one, reinstall Rhetra
 
 @dataclass(frozen=True)
 class Manifest:
+    """A model folder's `manifest.json`."""
+
     architecture: str
     settings: dict[str, Any]
     recipe: dict[str, Any]

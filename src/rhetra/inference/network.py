@@ -28,6 +28,8 @@ class TreeScorer(Protocol):
 
 
 class Network(Protocol):
+    """The scores that decoding needs. ONNX Runtime gives them to users, and torch to training."""
+
     def encode(self, ids: Ints) -> tuple[Floats, Floats]:
         """A window's vectors [tokens, width], and its EDU and sentence logits [tokens, 2]."""
 
@@ -46,9 +48,6 @@ class StructureModel(Protocol):
 
     def annotate(self, units: Document) -> Document:
         """The document with the tree or the links that the model gives."""
-
-
-Annotator = StructureModel  # the former name, until its last importers have moved
 
 
 class RememberingNetwork:
@@ -90,6 +89,8 @@ class Settings:
 
 @dataclass(frozen=True)
 class Model:
+    """A loaded model of the bundled kind: one encoder under several heads."""
+
     tokenizer: Tokenizer
     network: Network
     settings: Settings

@@ -29,9 +29,6 @@ def flatten_multinuclear(
     ]
 
 
-merge_chains = flatten_multinuclear  # the former name, until its last importers have moved
-
-
 def confidence_features(splits: Sequence[Split], boundary_probs: Floats) -> Floats:
     """[splits, 5]: 1, the node's log odds, and three logarithms.
 

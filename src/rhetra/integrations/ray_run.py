@@ -119,6 +119,8 @@ class Starts:
 
 
 class RhetraWorker:
+    """The Ray actor of `--ray`: it loads the model once, and does a job's batches."""
+
     def __init__(self, job: Job[Any], starts: Any) -> None:
         self._job, self._starts, self._finished = job, starts, -1
         self._parser: Parser | Error

@@ -25,7 +25,7 @@ from rhetra.metrics.report import (
 )
 from rhetra.metrics.score import Average, Counts, Score, make_score
 from rhetra.metrics.table import Cell, Table
-from rhetra.text.positions import solid_edges
+from rhetra.text.positions import unspaced_edges
 
 _LENGTHS = {"1-50": 50, "51-100": 100, "101-150": 150, "over 150": float("inf")}
 _LEVELS = ("within a sentence", "within a paragraph", "across paragraphs")
@@ -193,7 +193,10 @@ def _level_finder(gold: Document, predicted: Document) -> Callable[[Extent], str
     sentences = gold.sentences or predicted.sentences
     if sentences is None:
         raise InputError(f"{name_of(gold)} has no sentences; add them with `rhetra.add_sentences`.")
-    layers = [solid_edges(sentences), solid_edges(gold.paragraphs or predicted.paragraphs or ())]
+    layers = [
+        unspaced_edges(sentences),
+        unspaced_edges(gold.paragraphs or predicted.paragraphs or ()),
+    ]
 
     def level_of(extent: Extent) -> str:
         for level, edges in zip(_LEVELS, layers, strict=False):

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
 from rhetra.document import Document, linked_groups
-from rhetra.text.positions import solid_edges, solid_ranges
+from rhetra.text.positions import unspaced_edges, unspaced_ranges
 from rhetra.tree import Node
 
 Extent = tuple[int, int]
@@ -29,7 +29,7 @@ def inner_nodes(document: Document, labels: Labels) -> dict[Extent, Constituent]
     """Original Parseval's items: the inner nodes of the binarised tree, the root included."""
     if document.tree is None:
         return {}
-    edges = solid_edges(document.edus or ())
+    edges = unspaced_edges(document.edus or ())
     return {
         (edges[node.edus.start], edges[node.edus.stop]): Constituent(
             node.nuclearity,
@@ -44,7 +44,7 @@ def inner_nodes(document: Document, labels: Labels) -> dict[Extent, Constituent]
 
 def child_nodes(document: Document, labels: Labels) -> dict[Extent, Constituent]:
     """RST-Parseval's items: the two children of each of those nodes."""
-    edges = solid_edges(document.edus or ())
+    edges = unspaced_edges(document.edus or ())
     return {
         (edges[child.edus.start], edges[child.edus.stop]): Constituent(
             role,
@@ -69,12 +69,12 @@ def parseval_items(nodes: Mapping[Extent, Constituent]) -> dict[str, set[Hashabl
 
 def segmentation_items(document: Document) -> dict[str, set[Hashable]]:
     """Where each EDU starts."""
-    return {"segmentation": set(solid_edges(document.edus or ())[:-1])}
+    return {"segmentation": set(unspaced_edges(document.edus or ())[:-1])}
 
 
 def link_items(document: Document) -> dict[str, set[Hashable]]:
     """The links and the chains, with each sentence named by its extent."""
-    sentences, links = solid_ranges(document.sentences or ()), document.links or ()
+    sentences, links = unspaced_ranges(document.sentences or ()), document.links or ()
     return {
         "link": {(sentences[link.source], sentences[link.target]) for link in links},
         "chain": {tuple(sentences[index] for index in group) for group in linked_groups(links)},

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from rhetra.document import Document, Documents, each_document, name_of
 from rhetra.errors import InputError
-from rhetra.text.positions import solid, solid_offsets
+from rhetra.text.positions import unspaced_offsets, without_spaces
 
 GoldAndPredicted = tuple[Document, Document]
 
@@ -22,14 +22,14 @@ def pair_documents(gold: Documents, predicted: Documents) -> list[GoldAndPredict
     by_text: dict[str, deque[Document]] = {}
     for document in predictions:
         if document.id not in shared:
-            by_text.setdefault(solid(document.text), deque()).append(document)
+            by_text.setdefault(without_spaces(document.text), deque()).append(document)
 
     pairs, missing = [], []
     for document in golds:
         if document.id in shared:
             _check_same_text(document, by_id[document.id])
             pairs.append((document, by_id[document.id]))
-        elif candidates := by_text.get(solid(document.text)):
+        elif candidates := by_text.get(without_spaces(document.text)):
             pairs.append((document, candidates.popleft()))
         else:
             missing.append(document)
@@ -52,8 +52,8 @@ def pair_documents(gold: Documents, predicted: Documents) -> list[GoldAndPredict
 
 
 def _check_copies(side: str, unpaired: Sequence[Document], paired: Sequence[Document]) -> None:
-    known = {(document.id, solid(document.text)) for document in paired}
-    if copies := [d for d in unpaired if (d.id, solid(d.text)) in known]:
+    known = {(document.id, without_spaces(document.text)) for document in paired}
+    if copies := [d for d in unpaired if (d.id, without_spaces(d.text)) in known]:
         raise InputError(f"{side} {_names(copies)} more than once; give each document once.")
 
 
@@ -63,12 +63,12 @@ def _names(documents: Sequence[Document]) -> str:
 
 
 def _check_same_text(gold: Document, predicted: Document) -> None:
-    texts = solid(gold.text), solid(predicted.text)
+    texts = without_spaces(gold.text), without_spaces(predicted.text)
     if texts[0] == texts[1]:
         return
     characters = enumerate(zip_longest(*texts))
     position = next(index for index, (ours, theirs) in characters if ours != theirs)
-    offsets = [[*solid_offsets(d.text), len(d.text)][position] for d in (gold, predicted)]
+    offsets = [[*unspaced_offsets(d.text), len(d.text)][position] for d in (gold, predicted)]
     ours, theirs = (
         d.text[max(0, offset - 20) : offset + 20]
         for d, offset in zip((gold, predicted), offsets, strict=True)

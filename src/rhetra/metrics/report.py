@@ -12,7 +12,7 @@ from rhetra.metrics import items
 from rhetra.metrics.pairing import GoldAndPredicted, pair_documents
 from rhetra.metrics.score import Average, Counts, Score, make_score
 from rhetra.relations import coarse_classes
-from rhetra.text.positions import solid_edges
+from rhetra.text.positions import unspaced_edges
 
 Metric = Literal["original", "rst"]
 Granularity = Literal["fine", "coarse"]
@@ -123,6 +123,6 @@ def _source(pairs: Sequence[GoldAndPredicted], layer: str) -> str:
     """Whether the predictions are over gold's own units."""
     units = ([getattr(document, layer) for document in pair] for pair in pairs)
     same = all(
-        solid_edges(ours) == solid_edges(theirs) for ours, theirs in units if ours and theirs
+        unspaced_edges(ours) == unspaced_edges(theirs) for ours, theirs in units if ours and theirs
     )
     return "gold" if same else "predicted"

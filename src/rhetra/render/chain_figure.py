@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rhetra.render.chain_rows import Arc, ChainRows, Strand
 from rhetra.render.lettering import is_right_to_left, text_width, wrap
-from rhetra.render.scene import MARGIN, Label, Line, Scene, arrowhead, disc
+from rhetra.render.scene import MARGIN, Scene, Stroke, TextLabel, arrowhead, disc
 from rhetra.render.sides import MARKS
 
 _TEXT_WIDTH, _KEYWORD_WIDTH, _RADIUS = 470, 150, 9.5
@@ -31,7 +31,7 @@ def chain_scene(chart: ChainRows, shown: range, right_to_left: bool) -> Scene:
         scene.shapes += _number(rail, y, chart.numbers[row], inks.get(row))
         is_rtl = is_right_to_left(chart.rows[row].text)
         text = [
-            Label(text_x, 0, line, _TEXT_SIZE, align="left", right_to_left=is_rtl)
+            TextLabel(text_x, 0, line, _TEXT_SIZE, align="left", right_to_left=is_rtl)
             for line in lines[row]
         ]
         for column in (text, keywords.get(row, [])):
@@ -46,15 +46,15 @@ def chain_scene(chart: ChainRows, shown: range, right_to_left: bool) -> Scene:
     return scene
 
 
-def _keywords(chart: ChainRows, shown: range, x: float) -> dict[int, list[Label]]:
+def _keywords(chart: ChainRows, shown: range, x: float) -> dict[int, list[TextLabel]]:
     """Each chain's keywords stand beside its first sentence."""
-    found: dict[int, list[Label]] = {}
+    found: dict[int, list[TextLabel]] = {}
     for strand in chart.strands:
         chains = strand.side.document.chains or ()
         for chain, rows, ink in zip(chains, strand.rows, strand.inks, strict=True):
             first = next((row for row in rows if row in shown), None)
             if first is not None and (words := ", ".join(chain.keywords)):
-                style = Label(
+                style = TextLabel(
                     x, 0, "", _KEYWORD_SIZE, ink, "left", not strand.dashed, strand.dashed
                 )
                 found.setdefault(first, []).extend(
@@ -64,28 +64,30 @@ def _keywords(chart: ChainRows, shown: range, x: float) -> dict[int, list[Label]
     return found
 
 
-def _number(x: float, y: float, number: int | None, ink: str | None) -> Iterator[Line | Label]:
+def _number(
+    x: float, y: float, number: int | None, ink: str | None
+) -> Iterator[Stroke | TextLabel]:
     yield disc(x, y, _RADIUS if number else 4, ink or "muted", ink or "paper")
     if number:
         size = 10 if number < 100 else 24 / len(str(number))
-        yield Label(x, y + 0.35 * size, str(number), size, "paper" if ink else "muted")
+        yield TextLabel(x, y + 0.35 * size, str(number), size, "paper" if ink else "muted")
 
 
 def _arc(
     arc: Arc, strand: Strand, rail: float, way: int, top: float, bottom: float
-) -> Iterator[Line | Label]:
+) -> Iterator[Stroke | TextLabel]:
     ink, x = strand.inks[arc.chain], rail + way * _RADIUS
     far, slack = x + way * arc.reach * 1.2, (bottom - top) * 0.12
     points = (x, top + 3), (far, top + slack), (far, bottom - slack), (x, bottom - 3)
-    yield Line("MC", points, ink, 1.5, strand.dashed)
+    yield Stroke("MC", points, ink, 1.5, strand.dashed)
     yield arrowhead(points[3], (far, points[2][1] - 6), ink)
     if arc.differs:
         apex, middle = x + way * arc.reach * 0.9, (top + bottom) / 2
         yield disc(apex, middle, 5, "paper", "paper")
-        yield Label(apex, middle + 4.5, MARKS["span"], 14, "red", bold=True)
+        yield TextLabel(apex, middle + 4.5, MARKS["span"], 14, "red", bold=True)
 
 
-def _mirrored(shape: Line | Label, width: float) -> Line | Label:
-    if isinstance(shape, Line):
+def _mirrored(shape: Stroke | TextLabel, width: float) -> Stroke | TextLabel:
+    if isinstance(shape, Stroke):
         return replace(shape, points=tuple((width - x, y) for x, y in shape.points))
     return replace(shape, x=width - shape.x, align="right" if shape.align == "left" else "center")

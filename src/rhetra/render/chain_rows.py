@@ -13,6 +13,8 @@ from rhetra.span import Span, spans_from_starts
 
 @dataclass(frozen=True)
 class Arc:
+    """A link as it is drawn between two rows."""
+
     link: Link
     source: int
     target: int
@@ -42,6 +44,8 @@ class Strand:
 
 @dataclass(frozen=True)
 class ChainRows:
+    """The layout of topic chains: a row for each sentence, and the arcs beside them."""
+
     rows: tuple[Span, ...]
     numbers: list[int | None]
     """The first side's sentence numbers, counted from 1."""

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from rhetra.errors import InputError, RhetraWarning
 from rhetra.render.lettering import FONTS
 from rhetra.render.palette import INKS
-from rhetra.render.scene import DASHES, Label, Line, Scene
+from rhetra.render.scene import DASHES, Scene, Stroke, TextLabel
 
 if TYPE_CHECKING:
     from matplotlib.patches import PathPatch
@@ -35,7 +35,7 @@ def to_picture(scene: Scene, format: str) -> bytes:
             "PDF, or draw a part of it (only=, --only)."
         )
     points = min(0.75, _MOST_PDF_SIDE / max(width, height)) if format == "pdf" else 0.75
-    labels = [shape for shape in scene.shapes if isinstance(shape, Label)]
+    labels = [shape for shape in scene.shapes if isinstance(shape, TextLabel)]
     families = _families(labels)
     shrink = _OWN_FONT_SHRINK if families[0] == _OWN_FONT else 1
     picture = io.BytesIO()
@@ -45,7 +45,7 @@ def to_picture(scene: Scene, format: str) -> bytes:
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
         axes.set_axis_off()
         for order, shape in enumerate(scene.shapes):
-            if isinstance(shape, Line):
+            if isinstance(shape, Stroke):
                 axes.add_artist(_patch(shape, points)).set_zorder(order)
                 continue
             axes.text(
@@ -65,7 +65,7 @@ def to_picture(scene: Scene, format: str) -> bytes:
     return picture.getvalue()
 
 
-def _patch(line: Line, points: float) -> PathPatch:
+def _patch(line: Stroke, points: float) -> PathPatch:
     from matplotlib.patches import PathPatch
     from matplotlib.path import Path
 
@@ -81,7 +81,7 @@ def _patch(line: Line, points: float) -> PathPatch:
     )
 
 
-def _families(labels: list[Label]) -> list[str]:
+def _families(labels: list[TextLabel]) -> list[str]:
     """A font like Arial, and then installed fonts for the letters that it lacks."""
     from matplotlib import ft2font
 

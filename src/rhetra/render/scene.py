@@ -12,7 +12,7 @@ Point = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Line:
+class Stroke:
     """`steps` has M or L for each next point, C for the next three, and Z to close."""
 
     steps: str
@@ -22,12 +22,12 @@ class Line:
     dashed: bool = False
     fill: str | None = None
 
-    def moved(self, down: float) -> "Line":
+    def moved(self, down: float) -> "Stroke":
         return replace(self, points=tuple((x, y + down) for x, y in self.points))
 
 
 @dataclass(frozen=True)
-class Label:
+class TextLabel:
     x: float
     y: float
     text: str
@@ -39,7 +39,7 @@ class Label:
     right_to_left: bool = False
     tooltip: str | None = None
 
-    def moved(self, down: float) -> "Label":
+    def moved(self, down: float) -> "TextLabel":
         return replace(self, y=self.y + down)
 
     @property
@@ -50,14 +50,16 @@ class Label:
 
 @dataclass
 class Scene:
+    """A figure as shapes, which SVG and matplotlib both draw."""
+
     width: float
     height: float
-    shapes: list[Line | Label] = field(default_factory=list)
+    shapes: list[Stroke | TextLabel] = field(default_factory=list)
 
 
 def caption(text: str, *, bold: bool = False) -> Scene:
     size = 13 if bold else 11
-    label = Label(MARGIN, MARGIN + 4, text, size, "text" if bold else "muted", "left", bold)
+    label = TextLabel(MARGIN, MARGIN + 4, text, size, "text" if bold else "muted", "left", bold)
     return Scene(1.1 * text_width(text, size) + 2 * MARGIN, MARGIN + 12, [label])
 
 
@@ -69,16 +71,16 @@ def stacked(scenes: Sequence[Scene]) -> Scene:
     return whole
 
 
-def arrowhead(tip: Point, behind: Point, ink: str) -> Line:
+def arrowhead(tip: Point, behind: Point, ink: str) -> Stroke:
     """It points from `behind` to `tip`."""
     end = complex(*tip)
     back = (complex(*behind) - end) / abs(complex(*behind) - end)
     corners = (end, end + back * (7 + 2.8j), end + back * (7 - 2.8j))
-    return Line("MLLZ", tuple((z.real, z.imag) for z in corners), ink, 0.5, fill=ink)
+    return Stroke("MLLZ", tuple((z.real, z.imag) for z in corners), ink, 0.5, fill=ink)
 
 
-def disc(x: float, y: float, radius: float, ink: str, fill: str) -> Line:
+def disc(x: float, y: float, radius: float, ink: str, fill: str) -> Stroke:
     quarter = (1 + 0.5523j, 0.5523 + 1j, 1j)
     ring = [1, *(point * turn for turn in (1, 1j, -1, -1j) for point in quarter)]
     points = tuple((x + radius * z.real, y + radius * z.imag) for z in ring)
-    return Line("MCCCCZ", points, ink, fill=fill)
+    return Stroke("MCCCCZ", points, ink, fill=fill)

@@ -8,7 +8,7 @@ from rhetra.document import UNIT_LAYERS, Document, Documents, each_document
 from rhetra.metrics.items import inner_nodes
 from rhetra.metrics.pairing import pair_documents
 from rhetra.span import spans_from_starts
-from rhetra.text.positions import solid_edges, solid_offsets
+from rhetra.text.positions import unspaced_edges, unspaced_offsets
 from rhetra.tree import Tree, inner_rows
 
 GOLD, PREDICTED = "Gold", "Predicted"
@@ -19,6 +19,8 @@ MARKS = {"label": "≠", "span": "×"}
 
 @dataclass(frozen=True)
 class Side:
+    """One of the analyses that are drawn together: gold, the prediction, or the only one."""
+
     name: str | None
     document: Document
     verdicts: Mapping[range, Verdict] = field(default_factory=dict)
@@ -64,9 +66,9 @@ def _onto(document: Document, text: str) -> Document:
     """The same analysis of a text that differs in white space alone."""
     if document.text == text:
         return document
-    offsets = solid_offsets(text)
+    offsets = unspaced_offsets(text)
     paragraphs, sentences, edus = (
-        units and spans_from_starts(text, [offsets[edge] for edge in solid_edges(units)[:-1]])
+        units and spans_from_starts(text, [offsets[edge] for edge in unspaced_edges(units)[:-1]])
         for units in (getattr(document, layer) for layer in UNIT_LAYERS)
     )
     return Document(

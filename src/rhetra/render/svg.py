@@ -6,7 +6,7 @@ from math import ceil
 
 from rhetra.render.lettering import FONTS
 from rhetra.render.palette import INKS
-from rhetra.render.scene import DASHES, Label, Line, Scene
+from rhetra.render.scene import DASHES, Scene, Stroke, TextLabel
 
 FONT_FAMILY = ", ".join((*FONTS, "sans-serif"))
 _POINTS_A_STEP = {"M": 1, "L": 1, "C": 3, "Z": 0}
@@ -21,13 +21,13 @@ def to_svg(scene: Scene) -> str:
             f'viewBox="0 0 {width} {height}" font-family="{FONT_FAMILY}" direction="ltr" '
             'stroke-linejoin="round">',
             f'<rect width="{width}" height="{height}" fill="{INKS["paper"][0]}"/>',
-            *(_path(s) if isinstance(s, Line) else _text(s) for s in scene.shapes),
+            *(_path(s) if isinstance(s, Stroke) else _text(s) for s in scene.shapes),
             "</svg>\n",
         ]
     )
 
 
-def _path(line: Line) -> str:
+def _path(line: Stroke) -> str:
     points = (f"{x:.1f} {y:.1f}" for x, y in line.points)
     steps = "".join(step + " ".join(islice(points, _POINTS_A_STEP[step])) for step in line.steps)
     fill = "none" if line.fill is None else INKS[line.fill][0]
@@ -38,7 +38,7 @@ def _path(line: Line) -> str:
     )
 
 
-def _text(label: Label) -> str:
+def _text(label: TextLabel) -> str:
     style = ' font-weight="bold"' * label.bold + ' font-style="italic"' * label.italic
     tooltip = f"<title>{escape(label.tooltip)}</title>" if label.tooltip else ""
     text = (

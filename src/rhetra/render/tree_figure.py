@@ -10,7 +10,7 @@ from heapq import heappop, heappush
 from math import copysign
 
 from rhetra.relations import gloss
-from rhetra.render.scene import MARGIN, Label, Line, Scene, arrowhead
+from rhetra.render.scene import MARGIN, Scene, Stroke, TextLabel, arrowhead
 from rhetra.render.tree_boxes import LABEL_SIZE, TEXT_SIZE, Box
 from rhetra.span import Span
 
@@ -63,9 +63,9 @@ def tree_scene(
         else:
             nucleus, satellite = (places[child] for child in _nucleus_first(box))
             if place.has_bar:
-                scene.shapes.append(Line("ML", ((place.x, place.y + 17), (place.x, nucleus.y))))
+                scene.shapes.append(Stroke("ML", ((place.x, place.y + 17), (place.x, nucleus.y))))
             scene.shapes += _arc(box, satellite, nucleus)
-    scene.height = max(shape.y for shape in scene.shapes if isinstance(shape, Label)) + MARGIN
+    scene.height = max(shape.y for shape in scene.shapes if isinstance(shape, TextLabel)) + MARGIN
     return scene
 
 
@@ -104,30 +104,30 @@ def _layout(
     return places, width
 
 
-def _bar(box: Box, place: _Place, is_folded: bool) -> Iterator[Line | Label]:
+def _bar(box: Box, place: _Place, is_folded: bool) -> Iterator[Stroke | TextLabel]:
     ends = (place.left + 5, place.y), (place.right - 5, place.y)
-    yield Line("ML", ends, width=3 if is_folded else 1.2)
+    yield Stroke("ML", ends, width=3 if is_folded else 1.2)
     ink = "muted" if box.children else box.ink
-    yield Label(place.x, place.y + 13, box.caption, 10, ink, bold=is_folded)
+    yield TextLabel(place.x, place.y + 13, box.caption, 10, ink, bold=is_folded)
 
 
-def _column(leaf: Box, place: _Place, is_folded: bool) -> Iterator[Label]:
+def _column(leaf: Box, place: _Place, is_folded: bool) -> Iterator[TextLabel]:
     lines = [*leaf.lines[:_FOLDED_LINES], "[…]"] if is_folded else leaf.lines
     for row, line in enumerate(lines):
         y = place.y + 29 + _LEADING * row
-        yield Label(place.x, y, line, TEXT_SIZE, right_to_left=leaf.right_to_left)
+        yield TextLabel(place.x, y, line, TEXT_SIZE, right_to_left=leaf.right_to_left)
 
 
-def _fan(box: Box, place: _Place, members: Sequence[_Place]) -> Iterator[Line | Label]:
+def _fan(box: Box, place: _Place, members: Sequence[_Place]) -> Iterator[Stroke | TextLabel]:
     if not box.label:
         return  # several roots, which nothing joins
     for member in members:
         ends = (place.x, place.y + 31), (member.x, member.y)
-        yield Line("ML", ends, box.ink, 1.2, box.doubtful)
+        yield Stroke("ML", ends, box.ink, 1.2, box.doubtful)
     yield _relation(box, box.label, place.x, place.y + 26)
 
 
-def _arc(box: Box, satellite: _Place, nucleus: _Place) -> Iterator[Line | Label]:
+def _arc(box: Box, satellite: _Place, nucleus: _Place) -> Iterator[Stroke | TextLabel]:
     way = copysign(1, nucleus.x - satellite.x)
     start, end, y = satellite.x, nucleus.x - way * (3 + 2 * box.tier), satellite.y
     length, height = abs(end - start), _ARC + _TIER * box.tier
@@ -135,7 +135,7 @@ def _arc(box: Box, satellite: _Place, nucleus: _Place) -> Iterator[Line | Label]
     bow = [(0, 0), (0.22, 0.7), (0.6, 1), (1, 1)]
     up = [(start + bend * along, y - height * high) for along, high in bow]
     down = [(end - bend * along, y - 1 - (height - 1) * high) for along, high in reversed(bow)]
-    yield Line("MCLC", (*up, *down), box.ink, 1.2, box.doubtful)
+    yield Stroke("MCLC", (*up, *down), box.ink, 1.2, box.doubtful)
     yield arrowhead(down[-1], (down[-2][0] - bend * 0.04, down[-2][1]), box.ink)
     lines = [box.label] if box.label_width + 10 <= length else box.lines
     x = start + way * min(length / 2, 400)
@@ -143,6 +143,6 @@ def _arc(box: Box, satellite: _Place, nucleus: _Place) -> Iterator[Line | Label]
         yield _relation(box, line, x, y - height - 4 - 12 * (len(lines) - 1 - row))
 
 
-def _relation(box: Box, text: str, x: float, y: float) -> Label:
+def _relation(box: Box, text: str, x: float, y: float) -> TextLabel:
     tooltip = gloss(box.node.relation or "")
-    return Label(x, y, text, LABEL_SIZE, box.ink, italic=box.doubtful, tooltip=tooltip)
+    return TextLabel(x, y, text, LABEL_SIZE, box.ink, italic=box.doubtful, tooltip=tooltip)

@@ -4,7 +4,7 @@ import codecs
 import warnings
 from pathlib import Path
 
-from rhetra._helpers.files import read_bytes as read_bytes
+from rhetra._helpers.files import read_bytes
 from rhetra.errors import InputError, RhetraWarning, WrongCallError
 
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)

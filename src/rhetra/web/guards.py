@@ -33,6 +33,8 @@ def is_loopback(host: str) -> bool:
 
 
 class _Guard:
+    """The middleware that refuses a request before any route sees it."""
+
     def __init__(self, app: ASGIApp, host: str) -> None:
         self._app, self._is_private = app, is_loopback(host)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError
-from rhetra.text.positions import solid, solid_offsets
+from rhetra.text.positions import unspaced_offsets, without_spaces
 
 Versions = dict[str, Document]
 """One text, as each annotator who has it annotated it."""
@@ -19,13 +19,17 @@ def align(annotations: Mapping[str, Sequence[Document]]) -> list[Versions]:
     for name, documents in annotations.items():
         renamed, new = [], []
         for document in documents:
-            named = (v for v in by_text[solid(document.text)] if first_of(v).id == document.id)
+            named = (
+                v for v in by_text[without_spaces(document.text)] if first_of(v).id == document.id
+            )
             if versions := next((v for v in named if name not in v), None):
                 versions[name] = document
             else:
                 renamed.append(document)
         for document in renamed:
-            if versions := next((v for v in by_text[solid(document.text)] if name not in v), None):
+            if versions := next(
+                (v for v in by_text[without_spaces(document.text)] if name not in v), None
+            ):
                 versions[name] = document
             else:
                 new.append(document)
@@ -34,7 +38,7 @@ def align(annotations: Mapping[str, Sequence[Document]]) -> list[Versions]:
             if namesake and document.id is not None:
                 raise different_texts(*next(iter(namesake.items())), name, document)
             texts.append({name: document})
-            by_text[solid(document.text)].append(texts[-1])
+            by_text[without_spaces(document.text)].append(texts[-1])
             by_id[document.id].append(texts[-1])
     return texts
 
@@ -46,12 +50,12 @@ def first_of(versions: Versions) -> Document:
 
 def different_texts(name: str, document: Document, other_name: str, other: Document) -> InputError:
     """The error that quotes both texts where they first differ."""
-    ours, theirs = solid(document.text), solid(other.text)
+    ours, theirs = without_spaces(document.text), without_spaces(other.text)
     shorter = min(len(ours), len(theirs))
     position = next((at for at in range(shorter) if ours[at] != theirs[at]), shorter)
 
     def around(text: str) -> str:
-        offset = [*solid_offsets(text), len(text)][position]
+        offset = [*unspaced_offsets(text), len(text)][position]
         return text[max(0, offset - 20) : offset + 20]
 
     return InputError(
@@ -67,7 +71,7 @@ def check_same_sentences(versions: Versions) -> None:
     for other_name, other in others:
         pairs = zip(document.sentences or (), other.sentences or (), strict=False)
         for index, (ours, theirs) in enumerate(pairs):
-            if solid(ours.text) != solid(theirs.text):
+            if without_spaces(ours.text) != without_spaces(theirs.text):
                 raise InputError(
                     f"Sentence {index} of {name_of(document)} ends with {ours.text[-30:]!r} for "
                     f"{name}, but with {theirs.text[-30:]!r} for {other_name}. Give all the same "

@@ -12,7 +12,7 @@ from rhetra.errors import FormatError, RhetraWarning
 from rhetra.formats.reading import read_file
 from rhetra.span import Span
 from rhetra.text.encoding import read_text
-from rhetra.text.positions import is_masked, solid, solid_offsets
+from rhetra.text.positions import is_masked, unspaced_offsets, without_spaces
 from rhetra.tree import Tree, inner_rows
 
 _SPLIT_LINE = re.compile(r"^##\s*(\w+)|^\s*\*\s*(\w+)", re.MULTILINE)
@@ -74,9 +74,9 @@ def onto_raw_text(annotated: Document, raw: Document) -> Document:
 
     def moved(token: Span) -> Span:
         index = bisect_right(old_starts, token.start) - 1
-        before = len(solid(annotated.text[old_starts[index] : token.start]))
+        before = len(without_spaces(annotated.text[old_starts[index] : token.start]))
         edu = new_edus[index]
-        offsets = solid_offsets(edu.text)
+        offsets = unspaced_offsets(edu.text)
         first, last = (min(i, len(offsets) - 1) for i in (before, before + len(token.text) - 1))
         start, end = edu.start + offsets[first], edu.start + offsets[last] + 1
         return Span(start, end, raw.text[start:end])

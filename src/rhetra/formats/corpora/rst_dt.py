@@ -11,7 +11,7 @@ from rhetra.formats.reading import read_file
 from rhetra.span import spans_from_starts
 from rhetra.text.encoding import read_text
 from rhetra.text.layout import find_blocks
-from rhetra.text.positions import solid, solid_edges, solid_offsets
+from rhetra.text.positions import unspaced_edges, unspaced_offsets, without_spaces
 
 _MAIN = "RSTtrees-WSJ-main-1.0"
 _SPLITS = {"TRAINING": "train", "TEST": "test"}
@@ -41,15 +41,15 @@ def read_rst_dt_document(path: Path, encoding: str | None = None) -> Document:
     if not raw_path.is_file():
         return annotated
     text = read_text(raw_path, encoding)
-    if solid(text) != solid(annotated.text):
+    if without_spaces(text) != without_spaces(annotated.text):
         warnings.warn(
             f"{raw_path} differs from the text of its tree, so the tree's own is used.",
             RhetraWarning,
             stacklevel=2,
         )
         return annotated
-    offsets = solid_offsets(text)
-    edu_starts = [offsets[edge] for edge in solid_edges(annotated.edus or ())[:-1]]
+    offsets = unspaced_offsets(text)
+    edu_starts = [offsets[edge] for edge in unspaced_edges(annotated.edus or ())[:-1]]
     paragraph_starts = [block.start for block in find_blocks(text, "blank-lines")]
     raw = Document(
         text=text,

@@ -17,6 +17,8 @@ _MOST_HEADER_LINES = 50
 
 
 class Header(NamedTuple):
+    """A delimited table's first row, and what it shows of the table's dialect."""
+
     names: list[str]
     delimiter: str
     is_spaced: bool

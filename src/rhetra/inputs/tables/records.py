@@ -29,6 +29,8 @@ USUAL_FIELDS = Fields()
 
 
 class Record(NamedTuple):
+    """One row of a table of texts, before its values are checked."""
+
     number: int
     """From 1: the line in JSON Lines, and the row under the header in the others."""
     place: str

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError, RhetraWarning
-from rhetra.text.positions import is_masked, solid
+from rhetra.text.positions import is_masked, without_spaces
 from rhetra.training.core.objectives import TrainingData
 from rhetra.training.data.layers import has_tree, labels_of
 from rhetra.training.data.words import split_words
@@ -24,9 +24,9 @@ def check_documents(recipe: Recipe, data: TrainingData) -> None:
     for split, documents in data._asdict().items():
         if not any(map(has_layer, documents)):
             raise InputError(f"No {split} document has {layer}; give some that do with --{split}.")
-    seen = {solid(document.text) for document in data.train}
+    seen = {without_spaces(document.text) for document in data.train}
     for document in data.dev:
-        if solid(document.text) in seen:
+        if without_spaces(document.text) in seen:
             raise InputError(
                 f"The document {name_of(document)} is in both train and dev, which would make dev "
                 "scores too good; take it out of one."

@@ -97,6 +97,8 @@ class TorchNetwork(nn.Module):
 
 
 class _TorchTreeScorer:
+    """The decoder's `TreeScorer` on torch, over all the tree heads."""
+
     @torch.no_grad()
     def __init__(self, network: TorchNetwork, edus: Tensor, codes: Tensor) -> None:
         self._network = network

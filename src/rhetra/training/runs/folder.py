@@ -35,6 +35,8 @@ class DataKind(Protocol):
 
 
 class _StoredRun(NamedTuple):
+    """What a run's folder says about the run that began there."""
+
     version: int
     recipe: Recipe
     data: TrainingData

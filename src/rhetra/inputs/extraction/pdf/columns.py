@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from rhetra.inputs.extraction.pdf.geometry import Fragment, Line, group_lines
+from rhetra.inputs.extraction.pdf.geometry import Fragment, PrintedLine, group_lines
 
 _MAX_GUTTERS_TRIED = 16
 _MAX_CUTS = 20
@@ -23,7 +23,7 @@ class _Cut(NamedTuple):
     below: list[Fragment]
 
 
-def find_columns(fragments: list[Fragment]) -> list[list[Line]]:
+def find_columns(fragments: list[Fragment]) -> list[list[PrintedLine]]:
     """The lines of each column, or part of a page without columns, in the order of reading."""
     columns = []
     waiting = [fragments]

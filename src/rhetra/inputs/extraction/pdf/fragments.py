@@ -19,6 +19,8 @@ _LOOSE_ACCENT = re.compile(rf"([{''.join(_ACCENTS)}])([aeiouyıAEIOUnczCZ])")
 
 
 class Word(NamedTuple):
+    """One word on a page, before it is joined to its neighbours."""
+
     fragment: Fragment
     space_before: str
     """As PDFium gives it; that has a line break around a raised mark too."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rhetra.inputs.extraction.markdown import CONTENTS_TITLE
-from rhetra.inputs.extraction.pdf.geometry import Line, Page, ends_sentence, group_lines
+from rhetra.inputs.extraction.pdf.geometry import Page, PrintedLine, ends_sentence, group_lines
 
 DOT_LEADER = re.compile(r"(?: ?[.·…]){5,} ?")
 
@@ -29,7 +29,7 @@ _MAX_EDGE_LINES = 3
 class _EdgeLine(NamedTuple):
     """A line in a page's top or bottom margin, which space sets off from the rest."""
 
-    line: Line
+    line: PrintedLine
     page: int
     distance: float
     """From the top edge, or negative from the bottom one."""
@@ -59,7 +59,7 @@ def remove_furniture(pages: Sequence[Page], body_size: float) -> None:
         ]
 
 
-def _edge_lines(lines: list[Line], page: int, height: float) -> Iterator[_EdgeLine]:
+def _edge_lines(lines: list[PrintedLine], page: int, height: float) -> Iterator[_EdgeLine]:
     for inward, edge in ((lines, 0), (lines[::-1], height)):
         count = 0
         for index, line in enumerate(inward[:_MAX_EDGE_LINES]):
@@ -75,7 +75,7 @@ def _edge_lines(lines: list[Line], page: int, height: float) -> Iterator[_EdgeLi
             yield _EdgeLine(line, page, line.baseline - edge)
 
 
-def _is_set_off(line: Line, following: Sequence[Line], is_number: bool) -> bool:
+def _is_set_off(line: PrintedLine, following: Sequence[PrintedLine], is_number: bool) -> bool:
     """Whether the space after a line is more than that between lines, or a table's rows."""
     gaps = [abs(b.baseline - a.baseline) / line.style.size for a, b in pairwise([line, *following])]
     if not gaps or gaps[0] > 3.5:
@@ -86,7 +86,7 @@ def _is_set_off(line: Line, following: Sequence[Line], is_number: bool) -> bool:
     return gaps[0] > 1.6 and (is_number or not (_is_row(line, following) or is_evenly_spaced))
 
 
-def _is_row(line: Line, following: Sequence[Line]) -> bool:
+def _is_row(line: PrintedLine, following: Sequence[PrintedLine]) -> bool:
     """Whether it belongs to a table, whose header comes back on each page as a running one does."""
     return any(
         len(line.fragments) == len(other.fragments) > 1
@@ -184,7 +184,7 @@ def _is_lone_header(edge: _EdgeLine, pages: Sequence[Page]) -> bool:
     return is_far and not line.style.bold and not ends_sentence(line.text)
 
 
-def _contents(lines: Sequence[Line], page_count: int) -> Sequence[Line]:
+def _contents(lines: Sequence[PrintedLine], page_count: int) -> Sequence[PrintedLine]:
     """The lines of a table of contents: dots that lead to page numbers, which never go down."""
     ends = [_FINAL_NUMBER.search(line.text[-12:]) for line in lines]
     entries = [i for i, end in enumerate(ends) if end and DOT_LEADER.search(lines[i].text)]

@@ -34,13 +34,15 @@ class Fragment:
 
 
 class Page(NamedTuple):
+    """The text that a page draws, in no order yet."""
+
     fragments: list[Fragment]
     height: float
     has_picture: bool
 
 
 @dataclass(slots=True)
-class Line:
+class PrintedLine:
     """The fragments that share a baseline, from left to right."""
 
     fragments: list[Fragment]
@@ -51,7 +53,7 @@ class Line:
     style: Style
 
 
-def group_lines(fragments: Iterable[Fragment]) -> list[Line]:
+def group_lines(fragments: Iterable[Fragment]) -> list[PrintedLine]:
     """The lines of some fragments, from the top down."""
     groups: list[list[Fragment]] = []
     longest: Fragment | None = None  # of the last group; the others may be raised or lowered
@@ -97,8 +99,8 @@ def ends_sentence(text: str) -> bool:
     return _SENTENCE_END.search(text[-10:]) is not None
 
 
-def _line(fragments: list[Fragment]) -> Line:
-    return Line(
+def _line(fragments: list[Fragment]) -> PrintedLine:
+    return PrintedLine(
         fragments,
         " ".join(fragment.text for fragment in fragments),
         fragments[0].left,

@@ -10,7 +10,7 @@ from rhetra.inputs.extraction.markdown import BULLETS
 from rhetra.inputs.extraction.pdf.furniture import DOT_LEADER
 from rhetra.inputs.extraction.pdf.geometry import (
     UNSPACED_SCRIPT,
-    Line,
+    PrintedLine,
     Style,
     ends_sentence,
     is_same_size,
@@ -27,7 +27,7 @@ _USUAL_LEADING = 1.35  # ems between baselines, where a file gives no example; W
 class PlacedParagraph:
     """The lines of a paragraph, or a table, and the page of each."""
 
-    lines: list[Line]
+    lines: list[PrintedLine]
     pages: list[int]
     column_left: float = 0
     starts_column: bool = False
@@ -45,7 +45,7 @@ class PlacedParagraph:
         return bool(self.lines) and all(line.style.monospaced for line in self.lines)
 
 
-def usual_leadings(columns: Iterable[Sequence[Line]]) -> dict[float, float]:
+def usual_leadings(columns: Iterable[Sequence[PrintedLine]]) -> dict[float, float]:
     """For each size of text, the commonest distance between two lines of one sentence."""
     distances: defaultdict[float, Counter[float]] = defaultdict(Counter)
     for lines in columns:
@@ -58,7 +58,7 @@ def usual_leadings(columns: Iterable[Sequence[Line]]) -> dict[float, float]:
 
 
 def find_paragraphs(
-    column: Sequence[Line], page: int, leadings: dict[float, float]
+    column: Sequence[PrintedLine], page: int, leadings: dict[float, float]
 ) -> list[PlacedParagraph]:
     left, right = min(line.left for line in column), max(line.right for line in column)
     paragraphs = []
@@ -77,15 +77,15 @@ def find_paragraphs(
     return paragraphs
 
 
-def starts_item(line: Line) -> bool:
+def starts_item(line: PrintedLine) -> bool:
     return bool(_BULLET.match(line.text) or _ITEM_LABEL.match(line.text))
 
 
 def _evenly_spaced(
-    parts: Iterable[Line | PlacedTable], leadings: dict[float, float]
-) -> Iterator[list[Line] | PlacedTable]:
+    parts: Iterable[PrintedLine | PlacedTable], leadings: dict[float, float]
+) -> Iterator[list[PrintedLine] | PlacedTable]:
     """Runs of lines in one style, with no extra space between them."""
-    group: list[Line] = []
+    group: list[PrintedLine] = []
     for part in parts:
         if group and (isinstance(part, PlacedTable) or _is_set_off(group, part, leadings)):
             yield group
@@ -98,7 +98,9 @@ def _evenly_spaced(
         yield group
 
 
-def _is_set_off(group: Sequence[Line], line: Line, leadings: dict[float, float]) -> bool:
+def _is_set_off(
+    group: Sequence[PrintedLine], line: PrintedLine, leadings: dict[float, float]
+) -> bool:
     above = group[-1]
     size = max(above.style.size, line.style.size)
     distance = line.baseline - above.baseline
@@ -117,11 +119,11 @@ def _is_set_off(group: Sequence[Line], line: Line, leadings: dict[float, float])
     return False
 
 
-def _goes_on(above: Line, line: Line) -> bool:
+def _goes_on(above: PrintedLine, line: PrintedLine) -> bool:
     return line.text[0].islower() and not ends_sentence(above.text)
 
 
-def _split(group: Sequence[Line], margin: float) -> Iterator[list[Line]]:
+def _split(group: Sequence[PrintedLine], margin: float) -> Iterator[list[PrintedLine]]:
     if all(line.style.monospaced for line in group):
         yield list(group)
         return
@@ -134,7 +136,7 @@ def _split(group: Sequence[Line], margin: float) -> Iterator[list[Line]]:
     yield lines
 
 
-def _starts_paragraph(lines: Sequence[Line], line: Line, margin: float) -> bool:
+def _starts_paragraph(lines: Sequence[PrintedLine], line: PrintedLine, margin: float) -> bool:
     above, em = lines[-1], line.style.size
     is_closed = ends_sentence(above.text)
     spare_room = margin - above.right - _first_word_width(line)
@@ -160,7 +162,7 @@ def _starts_paragraph(lines: Sequence[Line], line: Line, margin: float) -> bool:
     return is_closed and abs(indent) > em / 2
 
 
-def _first_word_width(line: Line) -> float:
+def _first_word_width(line: PrintedLine) -> float:
     if UNSPACED_SCRIPT.match(line.text):
         return 2 * line.style.size
     first = line.fragments[0]

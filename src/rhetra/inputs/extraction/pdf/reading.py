@@ -8,7 +8,7 @@ from rhetra.inputs.extraction.markdown import PAGE_BREAK, FileContent, MarkdownB
 from rhetra.inputs.extraction.pdf.columns import find_columns
 from rhetra.inputs.extraction.pdf.continuations import join_continuations
 from rhetra.inputs.extraction.pdf.furniture import DOT_LEADER, remove_furniture
-from rhetra.inputs.extraction.pdf.geometry import Line, Page, Style
+from rhetra.inputs.extraction.pdf.geometry import Page, PrintedLine, Style
 from rhetra.inputs.extraction.pdf.headings import heading_levels, join_chapter_labels
 from rhetra.inputs.extraction.pdf.hyphens import LineJoiner
 from rhetra.inputs.extraction.pdf.paragraphs import (
@@ -116,7 +116,7 @@ def _table_rows(parts: Sequence[tuple[int, PlacedTable]], joiner: LineJoiner) ->
     return [[DOT_LEADER.sub("", cell) for cell in row] for row in rows]
 
 
-def _code(lines: Sequence[Line]) -> str:
+def _code(lines: Sequence[PrintedLine]) -> str:
     """The lines with their indents and blank lines, which a PDF file has only as distances."""
     margin = min(line.left for line in lines)
     longest = max((f for line in lines for f in line.fragments), key=lambda f: len(f.text))

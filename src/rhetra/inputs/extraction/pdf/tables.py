@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rhetra.inputs.extraction.markdown import BULLETS
-from rhetra.inputs.extraction.pdf.geometry import Fragment, Line
+from rhetra.inputs.extraction.pdf.geometry import Fragment, PrintedLine
 
 _LABEL = re.compile(rf"[-–*o{BULLETS}]|[(\[]?(?:\d{{1,3}}|[a-zA-Z]|[ivx]+)(?:\.\d+)*[.)\]]?")
 _MAX_LONE_LINES = 3  # in a row, with nothing beyond the first column
@@ -22,9 +22,11 @@ class PlacedTable(NamedTuple):
     rows: list[list[list[str]]]
 
 
-def find_tables(lines: Sequence[Line]) -> Iterator[Line | PlacedTable]:
+def find_tables(lines: Sequence[PrintedLine]) -> Iterator[PrintedLine | PlacedTable]:
     """A column's lines, with a table in place of those that make one."""
-    waiting: list[Line] = []  # the lines since the last table, which may hold its first cells
+    waiting: list[
+        PrintedLine
+    ] = []  # the lines since the last table, which may hold its first cells
     index = 0
     while index < len(lines):
         stop = _table_stop(lines, index)
@@ -41,14 +43,14 @@ def find_tables(lines: Sequence[Line]) -> Iterator[Line | PlacedTable]:
     yield from waiting
 
 
-def _has_cells(line: Line) -> bool:
+def _has_cells(line: PrintedLine) -> bool:
     """Whether it has a wide gap, other than after a list's bullet or a heading's number."""
     if len(line.fragments) == 2 and _LABEL.fullmatch(line.fragments[0].text):
         return False
     return len(line.fragments) > 1 and not line.style.monospaced
 
 
-def _table_stop(lines: Sequence[Line], first: int) -> int:
+def _table_stop(lines: Sequence[PrintedLine], first: int) -> int:
     """The index after the last line of the table that begins here; `first` if none does."""
     starts_with_wrapped_cell = (
         first + 1 < len(lines)
@@ -82,12 +84,12 @@ def _table_stop(lines: Sequence[Line], first: int) -> int:
     return stop if lines_with_cells > 1 and gutters and is_clear else first
 
 
-def _is_drawn_within(line: Line, others: Sequence[Line]) -> bool:
+def _is_drawn_within(line: PrintedLine, others: Sequence[PrintedLine]) -> bool:
     orders = [fragment.order for other in others for fragment in other.fragments]
     return min(orders) < line.fragments[0].order < max(orders)
 
 
-def _columns(lines: Sequence[Line]) -> list[_Extent]:
+def _columns(lines: Sequence[PrintedLine]) -> list[_Extent]:
     return _merged([(f.left, f.right) for line in lines for f in line.fragments])
 
 
@@ -101,7 +103,7 @@ def _merged(extents: list[_Extent]) -> list[_Extent]:
     return merged
 
 
-def _rows(lines: Sequence[Line], columns: Sequence[_Extent]) -> list[list[list[Fragment]]]:
+def _rows(lines: Sequence[PrintedLine], columns: Sequence[_Extent]) -> list[list[list[Fragment]]]:
     """For each row, the fragments in each column."""
     starts = [left for left, _ in columns]
     rows: list[list[list[Fragment]]] = []
@@ -116,7 +118,7 @@ def _rows(lines: Sequence[Line], columns: Sequence[_Extent]) -> list[list[list[F
     return rows
 
 
-def _drawn_rows(lines: Sequence[Line], starts: Sequence[float]) -> list[list[Fragment]]:
+def _drawn_rows(lines: Sequence[PrintedLine], starts: Sequence[float]) -> list[list[Fragment]]:
     """Most programs draw cell by cell, so a row ends where drawing goes back to the left."""
     rows: list[list[Fragment]] = []
     column = len(starts) + 1
@@ -146,7 +148,7 @@ def _is_wrapped_row(above: Sequence[list[Fragment]], cells: Sequence[list[Fragme
     return is_tight and not cells[0] and all(fragment.text[0].islower() for fragment in filled)
 
 
-def _table(lines: Sequence[Line]) -> PlacedTable:
+def _table(lines: Sequence[PrintedLine]) -> PlacedTable:
     rows = _rows(lines, _columns(lines))
     columns = [list(cells) for cells in zip(*rows, strict=True)]
     merged = columns[:1]
