@@ -18,7 +18,8 @@ def test_a_script_imports(script, monkeypatch):
     try:
         import_module(script.stem)
     except ModuleNotFoundError as error:
-        assert error.name in ONLY_FOR_BENCHMARKS
+        if error.name not in ONLY_FOR_BENCHMARKS:
+            raise
     # These are the imports that did not run: within functions, or after a missing library's.
     for node in ast.walk(ast.parse(script.read_text(encoding="utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("rhetra"):
