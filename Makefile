@@ -2,13 +2,15 @@ PYTHON ?= python3
 # The corpora that `make model`, `make fast-model` and `make benchmarks` read.
 GUM ?= ../shared/data/gum
 EDTC ?= ../shared/data/edtc
+RETRIEVAL ?= ../shared/data/retrieval
+DOCUMENTS ?= ../shared/data/documents
 NLTK_DATA ?= $(HOME)/nltk_data
 RUN ?= ../rhetra-run
 
 DEMO := .venv-demo/bin
 DEV := .venv/bin
 
-.PHONY: demo quick test lint teacher model fast-model benchmarks
+.PHONY: demo quick test lint teacher model fast-model ranker benchmarks
 
 demo: .venv-demo/installed
 	@$(DEMO)/rhetra demo
@@ -44,11 +46,17 @@ model: teacher
 	$(DEV)/rhetra train taught $(TEACHING) -o "$(RUN)/taught.run" --set "notes=$$(cat $(RECIPES)/taught-notes.txt)"
 	$(DEV)/rhetra export "$(RUN)/taught.run" -o src/rhetra/models/default
 
+# A new encoder needs a new salience head, so this follows `make model` or `make fast-model`.
+ranker: .venv/installed
+	$(DEV)/pip install -q -c constraints.txt rouge-score
+	$(DEV)/python experiments/summary_ranker.py "$(GUM)" "$(RUN)/parses" --install
+
 benchmarks: .venv/installed
 	$(DEV)/pip install -q -c constraints.txt -r benchmarks/requirements.txt
 	@missed=0; for benchmark in 'accuracy.py $(GUM) $(EDTC)' 'accuracy.py $(GUM) $(EDTC) --model fast' \
 		'speed.py $(GUM)' 'stages.py $(GUM)' footprint.py \
-		'scaling.py $(GUM)' 'reading.py $(GUM)' 'applications.py $(GUM)' \
+		'scaling.py $(GUM)' 'reading.py $(GUM)' 'summaries.py $(GUM)' 'outline.py $(GUM)' \
+		'retrieval.py $(RETRIEVAL)' 'extraction.py $(GUM) $(DOCUMENTS)' \
 		'proposals.py $(EDTC)' 'viewer.py $(GUM)' service.py corpus.py; do \
 		$(DEV)/python benchmarks/$$benchmark || missed=1; done; exit $$missed
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 from retrievers import Embedder, bm25_scores
-from targets import Targets
+from targets import Targets, with_gain
 
 import rhetra
 
@@ -99,13 +99,6 @@ def score(
         union = sum(p.end - p.start for p in found) + len(question.answer) - shared
         rows.append((shared / len(question.answer), shared / union))
     return 100 * np.array(rows)
-
-
-def with_gain(ours: np.ndarray, theirs: np.ndarray) -> str:
-    """The mean, and a paired 95% bootstrap interval of its difference, over the questions."""
-    samples = np.random.default_rng(0).choice(ours - theirs, (2000, len(ours))).mean(axis=1)
-    low, high = np.percentile(samples, [2.5, 97.5])
-    return f"{ours.mean():.1f} ({low:+.1f} to {high:+.1f})"
 
 
 def splittings(

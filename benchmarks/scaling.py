@@ -57,9 +57,13 @@ def measure(model: str, text: str) -> Cost:
     parser(text[:3000])
     start = time.process_time()
     rhetra.to_dict(parser(text))
-    seconds = time.process_time() - start
+    return Cost(time.process_time() - start, peak_mb())
+
+
+def peak_mb() -> float:
+    """The most memory that this process has held."""
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def main() -> None:

@@ -2,6 +2,15 @@
 
 import sys
 
+import numpy as np
+
+
+def with_gain(ours: np.ndarray, theirs: np.ndarray) -> str:
+    """The mean, and a paired 95% bootstrap interval of its difference from theirs."""
+    samples = np.random.default_rng(0).choice(ours - theirs, (2000, len(ours))).mean(axis=1)
+    low, high = np.percentile(samples, [2.5, 97.5])
+    return f"{ours.mean():.1f} ({low:+.1f} to {high:+.1f})"
+
 
 class Targets:
     def __init__(self) -> None:

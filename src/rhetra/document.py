@@ -78,6 +78,8 @@ class Document:
     topics: tuple[TopicMark, ...] | None = None
     # One analysis is equal to itself from whatever file it was read.
     extras: Extras | None = field(default=None, compare=False)
+    salience: tuple[float, ...] | None = field(default=None, compare=False)
+    """For each EDU, how much likelier than the others the model thinks it is to be in a summary."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):
@@ -95,6 +97,11 @@ class Document:
         for layer in ("signals", "secondary_edges", "sections", "pages", "topics"):
             if (items := getattr(self, layer)) is not None:
                 object.__setattr__(self, layer, tuple(items))
+        if self.salience is not None:
+            # `replace(document, edus=…)` brings along the scores of the former EDUs.
+            is_own = len(self.salience) == len(self.edus or ())
+            scores = tuple(map(float, self.salience)) if is_own else None
+            object.__setattr__(self, "salience", scores)
         if self.signals or self.secondary_edges:
             _check_sources(self)
         check_sections(self.text, self.sections or ())

@@ -1,27 +1,38 @@
-"""Extractive summaries: the most nuclear clauses that fit a budget of words."""
+"""Extractive summaries: the claims that tell most, within a budget of words."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+import heapq
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from rhetra.analysis.claims import Claim, find_claims
 from rhetra.analysis.nuclei import code_and_table_edus, parsed_edus
-from rhetra.analysis.transforms import clauses
+from rhetra.analysis.ranking import Evidence, Ranker, bundled_ranker, probability
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError
 from rhetra.span import Span
 from rhetra.tree import Tree
 
+# Chosen by ROUGE on GUM's training and dev documents. Under 1, a long claim beats several scraps.
+_LENGTH_EXPONENT = 0.8
 # These are judgements, with no fit to data on record.
 _MAIN_CHAINS = 5
 _LEAST_WORDS = 4
-_SATELLITE_STEP = 1.0
-_LATER_MEMBER_STEP = 0.1
+_FULL_SHARE = 0.9
 
 
 def summarize(document: Document, max_words: int = 60, *, cover_chains: bool = False) -> list[Span]:
     """EDUs in text order, with at most `max_words` words in all.
 
-    With `cover_chains`, each of the longest topic chains gets its best clause first.
+    With `cover_chains`, each of the longest topic chains first gets its best claim that fits.
     """
+    return summarize_with(bundled_ranker(), document, max_words, cover_chains)
+
+
+def summarize_with(
+    ranker: Ranker, document: Document, max_words: int, cover_chains: bool = False
+) -> list[Span]:
     edus = parsed_edus(document, "summarize")
     if max_words < 0:
         raise InputError(f"max_words={max_words} is not possible; give 0 or more.")
@@ -29,81 +40,118 @@ def summarize(document: Document, max_words: int = 60, *, cover_chains: bool = F
         return []
     if document.tree is None:
         raise InputError(f"The document {name_of(document)} has no tree; parse its text first.")
-    parts, remoteness = clauses(document.tree), _remoteness(document.tree)
-    # A clause goes by its first EDU.
-    word_counts = {
-        first: sum(len(edus[index].text.split()) for index in part)
-        for first, part in enumerate(parts)
-        if part[0] == first
-    }
-    verbatim = code_and_table_edus(document)
-
-    def rank(first: int) -> tuple[bool, float, int]:
-        # Code, a table or a sentence like "Yes." can be as nuclear as any clause, but is no gist.
-        is_curt = word_counts[first] < _LEAST_WORDS and _is_in_short_sentence(document, edus[first])
-        return first in verbatim or is_curt, remoteness[first], first
-
-    ranked = sorted(word_counts, key=rank)
-    chosen: set[int] = set()
+    if sum(len(edu.text.split()) for edu in edus) <= max_words:
+        return list(edus)
+    rated = _rate_claims(ranker, document, document.tree)
+    summary = _Summary(rated, max_words)
+    telling = [claim for claim, rating in rated.items() if not rating.is_scrap]
     if cover_chains:
-        chosen = _best_of_each([ranked, *_main_chains(document, ranked)], word_counts, max_words)
-    left = max_words - sum(word_counts[first] for first in chosen)
-    for first in ranked:
-        if first in chosen:
-            continue
-        if word_counts[first] <= left:
-            chosen.add(first)
-            left -= word_counts[first]
-        elif chosen and left < max_words / 4:
-            break  # the little room left would go to scraps from deep in the tree
-    return [edus[index] for index in sorted(i for first in chosen for i in parts[first])]
+        summary.cover(_main_chains(telling, rated))
+    summary.fill(telling)
+    if not summary.claims:
+        summary.fill(list(rated))
+    return [edus[index] for index in sorted(i for claim in summary.claims for i in claim.edus)]
 
 
-def _best_of_each(
-    topics: Sequence[Sequence[int]], word_counts: dict[int, int], max_words: int
-) -> set[int]:
-    """For each topic that has no clause yet, its best one that still fits."""
-    chosen: set[int] = set()
-    left = max_words
-    for ranked in topics:
-        best = next((first for first in ranked if word_counts[first] <= left), None)
-        if best is not None and chosen.isdisjoint(ranked):
-            chosen.add(best)
-            left -= word_counts[best]
-    return chosen
+class _Rating(NamedTuple):
+    """What choosing needs to know of a claim."""
+
+    length: int
+    worth: float
+    """How many of its words a person's summary is expected to use."""
+    word_probs: dict[str, float]
+    chain: int | None
+    is_scrap: bool
+    """Code, a table, a later heading or a sentence like "Yes." is no gist, however it ranks."""
 
 
-def _is_in_short_sentence(document: Document, edu: Span) -> bool:
-    sentences = document.sentences or [edu]
-    own = sentences[bisect_right(sentences, edu.start, key=lambda span: span.start) - 1]
-    return len(own.text.split(maxsplit=_LEAST_WORDS)) < _LEAST_WORDS
+def _rate_claims(ranker: Ranker, document: Document, tree: Tree) -> dict[Claim, _Rating]:
+    evidence, edus = Evidence(document, tree), document.edus or ()
+    word_probs = {s: probability(f, ranker.words) for s, f in evidence.word_features().items()}
+    weights = ranker.claims_with_salience if document.salience else ranker.claims
+    verbatim = code_and_table_edus(document)
+    headings = {section.start for section in (document.sections or ())[1:]}
+    rated = {}
+    for claim in find_claims(document, tree):
+        first, length = claim.edus[0], sum(evidence.lengths[edu] for edu in claim.edus)
+        is_curt = length < _LEAST_WORDS and not claim.is_aside
+        rated[claim] = _Rating(
+            length,
+            length * probability(evidence.claim_features(claim, word_probs), weights),
+            {stem: word_probs[stem] for stem in evidence.stems(claim)},
+            evidence.chain_of[first],
+            is_curt or first in verbatim or edus[first].start in headings,
+        )
+    return rated
 
 
-def _remoteness(tree: Tree) -> list[float]:
-    """For each EDU, the satellites on its path from the root; a later list member counts less."""
-    steps = {tree.root.edus: 0.0}
-    for node in tree.walk():
-        for index, child in enumerate(node.children):
-            steps[child.edus] = steps[node.edus]
-            if child.role == "satellite":
-                steps[child.edus] += _SATELLITE_STEP
-            elif node.nuclearity == "NN" and index > 0:
-                steps[child.edus] += _LATER_MEMBER_STEP
-    return [steps[range(index, index + 1)] for index in tree.root.edus]
+def _main_chains(claims: Sequence[Claim], rated: dict[Claim, _Rating]) -> list[list[Claim]]:
+    """The claims of each of the chains that have most sentences."""
+    chains = Counter(rated[claim].chain for claim in claims if not claim.is_aside)
+    del chains[None]
+    return [
+        [claim for claim in claims if rated[claim].chain == chain]
+        for chain, _ in chains.most_common(_MAIN_CHAINS)
+    ]
 
 
-def _main_chains(document: Document, ranked: Sequence[int]) -> Iterator[list[int]]:
-    """The clauses of each of the longest chains, the best first."""
-    rank = {first: place for place, first in enumerate(ranked)}
-    starts = [edu.start for edu in document.edus or ()]
-    chains = sorted(document.chains or (), key=lambda chain: -len(chain.sentences))
-    for chain in chains[:_MAIN_CHAINS]:
-        inside = [
-            index
-            for sentence in chain.sentences
-            for index in range(
-                bisect_left(starts, sentence.start), bisect_left(starts, sentence.end)
-            )
-            if index in rank
-        ]
-        yield sorted(inside, key=rank.__getitem__)
+class _Summary:
+    """A summary as it grows. A claim comes in with all the claims that it needs, or not at all."""
+
+    def __init__(self, rated: dict[Claim, _Rating], max_words: int) -> None:
+        self.claims: set[Claim] = set()
+        self._rated, self._max_words = rated, max_words
+        self._length = 0
+        self._stems: set[str] = set()
+
+    def cover(self, topics: Sequence[Sequence[Claim]]) -> None:
+        """For each topic that has no claim yet, add its best one that still fits."""
+        for claims in topics:
+            if self.claims.isdisjoint(claims):
+                self._add(self._with_needs(max(claims, key=self._merit)))
+
+    def fill(self, claims: Sequence[Claim]) -> None:
+        """Add the best claim, again and again. Only the front of the queue is judged anew."""
+        queue = [(-self._merit(claim), index) for index, claim in enumerate(claims)]
+        heapq.heapify(queue)
+        while queue and self._length < _FULL_SHARE * self._max_words:
+            _, index = heapq.heappop(queue)
+            merit = self._merit(claims[index])
+            if queue and 0 < merit < -queue[0][0]:
+                heapq.heappush(queue, (-merit, index))
+            elif merit > 0:
+                self._add(self._with_needs(claims[index]))
+
+    def _with_needs(self, claim: Claim) -> list[Claim]:
+        """What would be new with this claim; nothing if that does not fit."""
+        new: dict[Claim, None] = {}
+        waiting, length = [claim], self._length
+        while waiting:
+            needed = waiting.pop()
+            if needed in new or needed in self.claims:
+                continue
+            length += self._rated[needed].length
+            if length > self._max_words:
+                return []
+            new[needed] = None
+            waiting += needed.needs
+        return list(new)
+
+    def _merit(self, claim: Claim) -> float:
+        """What the claim would add, for its length."""
+        ratings = [self._rated[needed] for needed in self._with_needs(claim)]
+        if not ratings:
+            return 0.0
+        worth = sum(rating.worth * self._novelty(rating) for rating in ratings)
+        return worth / math.pow(sum(rating.length for rating in ratings), _LENGTH_EXPONENT)
+
+    def _novelty(self, rating: _Rating) -> float:
+        """From 1 down to 0, for a claim whose words have all been said. A few cost little."""
+        said = math.fsum(prob for stem, prob in rating.word_probs.items() if stem in self._stems)
+        return 1 - (said / math.fsum(rating.word_probs.values())) ** 2 if said else 1.0
+
+    def _add(self, claims: Sequence[Claim]) -> None:
+        for claim in claims:
+            self.claims.add(claim)
+            self._length += self._rated[claim].length
+            self._stems.update(self._rated[claim].word_probs)

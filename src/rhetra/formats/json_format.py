@@ -59,6 +59,8 @@ def to_dict(document: Document) -> dict[str, Any]:
         ]
     if document.pages is not None:
         table["pages"] = _each(document.pages, _offsets)
+    if document.salience is not None:
+        table["salience"] = list(document.salience)
     if document.topics is not None:
         table["topics"] = _each(document.topics, lambda topic: dict(vars(topic)))
     if document.extras is not None:
@@ -117,6 +119,7 @@ def from_dict(table: dict[str, Any]) -> Document:
             secondary_edges=edges,
             sections=_layer(later, "sections", section),
             pages=_layer(later, "pages", span),
+            salience=_layer(later, "salience", _score),
             topics=_layer(later, "topics", topic),
             extras=_extras(later),
         )
@@ -247,6 +250,12 @@ def _typed(value: Any, kind: Any) -> Any:
     if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
         raise TypeError(f"{value!r:.40} is not of type {getattr(kind, '__name__', kind)}")
     return value
+
+
+def _score(value: Any) -> float:
+    if not -1e6 < _typed(value, int | float) < 1e6:  # NaN fails too
+        raise TypeError(f"{value!r:.40} is out of range")
+    return float(value)
 
 
 def _id(value: Any) -> Any:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from rhetra.document import Document, Link
+from rhetra.errors import ModelError
 from rhetra.inference.arrays import Floats
 from rhetra.inference.constraints import section_nodes
 from rhetra.inference.encoded_text import encode_windows
@@ -64,7 +65,7 @@ class Analysis:
 
     def document(self) -> Document:
         """The document with every layer that the model has learned."""
-        return replace(self.units(), tree=self.tree(), links=self.links())
+        return replace(self.units(), salience=self.salience(), tree=self.tree(), links=self.links())
 
     def tree(self) -> Tree | None:
         return self._chosen_tree.tree if self._model.settings.labels else None
@@ -75,6 +76,22 @@ class Analysis:
         if len(self._sentences) < 2:
             return ()
         return decode_links(self.link_probs(), self._model.settings.link_threshold)
+
+    def salience(self) -> tuple[float, ...] | None:
+        """A linear head's score for each EDU, less the document's mean."""
+        weights = self._model.settings.salience_weights
+        if not weights:
+            return None
+        vectors = self.edu_vectors()
+        if len(weights) != vectors.shape[1]:
+            raise ModelError("The manifest's salience_weights are another encoder's; remove them.")
+        # Not a matrix product, whose rounding depends on the number of threads.
+        scores = (vectors * np.array(weights, dtype=np.float32)).sum(axis=1)
+        return tuple(round(score, 3) for score in (scores - scores.mean()).tolist())
+
+    def edu_vectors(self) -> Floats:
+        """[EDUs, width]: the mean of each EDU's tokens."""
+        return self._encoded.pool(self._edus)[:, 2].copy()
 
     def tree_scorer(self) -> TreeScorer:
         paragraphs = self._paragraphs if self._model.settings.has_paragraphs else ()

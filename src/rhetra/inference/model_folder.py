@@ -125,6 +125,7 @@ def settings_from(table: dict[str, Any]) -> Settings:
         link_threshold=float(table["link_threshold"]),
         temperature=float(table["temperature"]),
         confidence_weights=tuple(map(float, table["confidence_weights"])),
+        salience_weights=tuple(map(float, table.get("salience_weights", ()))),
     )
     if any(nuclearity not in ("NS", "SN", "NN") for nuclearity, _ in settings.labels):
         raise ValueError("a label's nuclearity is not NS, SN or NN")

@@ -85,6 +85,8 @@ class Settings:
     link_threshold: float = 0.4
     temperature: float = 1.0
     confidence_weights: tuple[float, ...] = (0.0, 1.0, 0.0, 0.0, 0.0)
+    salience_weights: tuple[float, ...] = ()
+    """The linear head behind `Document.salience`, over an EDU's mean vector; if there is one."""
 
 
 @dataclass(frozen=True)

@@ -129,6 +129,7 @@ class Document(BaseModel):
     chains: list[Chain] | None
     sections: list[Section] | None = None
     pages: list[Offsets] | None = Field(default=None, description="Only for a paged file.")
+    salience: list[float] | None = Field(default=None, description="A score for each EDU.")
 
 
 class Chunk(Span):

@@ -27,7 +27,7 @@ def summarize(
     paths: options.Paths = None,
     max_words: Annotated[int, typer.Option(min=1, help="The most words in a summary.")] = 60,
     cover_chains: Annotated[
-        bool, typer.Option("--cover-chains", help="Take a clause from each main topic chain first.")
+        bool, typer.Option("--cover-chains", help="Take something from each main topic chain.")
     ] = False,
     as_json: options.Json = False,
     model: options.Model = None,
@@ -41,7 +41,7 @@ def summarize(
     device: options.Device = "cpu",
     max_length: options.MaxLength = MAX_LENGTH,
 ) -> None:
-    """Print the most nuclear clauses of texts, a text a line."""
+    """Print the most telling sentences and clauses of texts, a text a line."""
     failures = Failures()
     corpus = Corpus(
         options.or_standard_input(paths),
@@ -62,8 +62,8 @@ def summarize(
             spans = summaries.summarize(document, max_words, cover_chains=cover_chains)
             if document.edus and not spans:
                 warnings.warn(
-                    f"The summary of {name_of(document)} is empty, since each of its clauses is "
-                    "too long; raise --max-words.",
+                    f"The summary of {name_of(document)} is empty, since nothing short enough can "
+                    "stand alone; raise --max-words.",
                     RhetraWarning,
                     stacklevel=1,
                 )
