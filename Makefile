@@ -9,6 +9,8 @@ RUN ?= ../rhetra-run
 
 DEMO := .venv-demo/bin
 DEV := .venv/bin
+# A file stays in one process, since its tests share servers and trained models.
+PARALLEL := --numprocesses 2 --dist loadfile
 
 .PHONY: demo quick test lint teacher model fast-model ranker benchmarks
 
@@ -16,10 +18,10 @@ demo: .venv-demo/installed
 	@$(DEMO)/rhetra demo
 
 quick: .venv/installed
-	$(DEV)/pytest -q -m "not heavy"
+	$(DEV)/pytest -q $(PARALLEL) -m "not heavy" $(addprefix --ignore=tests/,training integrations web)
 
 test: lint
-	$(DEV)/pytest
+	$(DEV)/pytest $(PARALLEL)
 
 lint: .venv/installed node_modules/installed
 	$(DEV)/ruff check .

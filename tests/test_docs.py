@@ -6,6 +6,8 @@ from support import ROOT
 
 import rhetra
 
+pytestmark = pytest.mark.heavy
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLES = [page for page in PAGES if page.parent.name != "walkthroughs"]  # they have their own
 

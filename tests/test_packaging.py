@@ -3,7 +3,10 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
 from support import ROOT
+
+pytestmark = pytest.mark.heavy
 
 
 def python(*arguments, **options):

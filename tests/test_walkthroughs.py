@@ -26,6 +26,6 @@ def test_training(tmp_path, tiny_model):
     import tiny
 
     for seed, split in enumerate(["train", "dev", "test"], start=10):
-        rhetra.write(tiny.treebank(6, seed), tmp_path / "my-treebank" / split, format="rs3")
+        rhetra.write(tiny.treebank(6, seed), tmp_path / "my-treebank" / split, format="json")
     smaller = {"default --from default ": f"default --from {tiny_model.folder} --epochs 1 "}
     assert "The root's relation is cause" in follow("training", tmp_path, smaller)

@@ -12,6 +12,8 @@ from rhetra.annotation.edits import Topic
 from rhetra.annotation.project import Project
 from rhetra.annotation.proposals import Proposer, similar_links
 
+pytestmark = pytest.mark.heavy
+
 
 @pytest.fixture(autouse=True)
 def _in_a_folder(tmp_path, monkeypatch):
@@ -30,7 +32,7 @@ def test_the_parser_proposes_for_raw_text_and_a_bad_file_stops_nothing(command, 
     assert done.status == 1
     assert "blank.txt: The text is blank" in done.err
     (document,), parsed = stored("texts/p.db"), parser(STORY)
-    assert (document.id, document.text) == ("more/story", STORY)
+    assert (document.id, document.text) == ("story", STORY)
     assert (document.sentences, document.links) == (parsed.sentences, parsed.links)
     assert (document.edus, document.tree) == (None, None)
     Path("texts/blank.txt").unlink()

@@ -93,3 +93,4 @@ def test_a_second_server_finds_another_port_and_ctrl_c_stops_it(project, serve):
     assert first.url != second.url
     second.process.send_signal(signal.SIGINT)
     assert second.process.wait() == 0
+    assert "first's usual port" in second.process.stderr.read()

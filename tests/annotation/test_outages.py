@@ -98,7 +98,7 @@ def test_finishing_a_document_builds_on_a_closed_tabs_edits(together, project):
     together.server.start()
     shows(together.b, OPEN[0], "no link ×", *OPEN[2:])
     press(together.b, "f")
-    for tab in (together.b, together.new_tab()):
+    for tab in (together.b, together.new_tab(fragment="#1")):
         shows(tab, KEPT[0], "no link ×", *KEPT[2:])
     assert list(gather([project], unfinished=False)) == ["first"]
 

@@ -62,11 +62,10 @@ def test_chunks_of_another_size_do_not_pass_for_done(tmp_path):
 
 
 def test_a_model_is_scored_and_a_treebank_described_as_the_commands_do(tmp_path, parser, command):
-    gold = [make(["We left early,", "because it rained.", "Nobody minded."], id="a")]
+    rows = [(0, 3, "NS", "evaluation-comment"), (0, 2, "NS", "causal-cause")]
+    gold = [make(["We left early,", "because it rained.", "Nobody minded."], rows, id="a")]
     rhetra.write(gold, tmp_path / "gold.jsonl")
     printed = json.loads(command("eval", tmp_path / "gold.jsonl", "--json").out)
-    assert printed["scores"]["span"]["f1"] == pytest.approx(
-        rhetra.evaluate_model(parser, gold).span.f1
-    )
+    assert printed["span"]["f1"] == pytest.approx(rhetra.evaluate_model(parser, gold).span.f1)
     tables = rhetra.corpus_statistics(tmp_path / "gold.jsonl")
     assert set(tables) == set(json.loads(command("stats", tmp_path / "gold.jsonl", "--json").out))

@@ -24,6 +24,8 @@ from rhetra.batch import pool
 from rhetra.batch.job import Job, as_line
 from rhetra.inputs.request import Request
 
+pytestmark = pytest.mark.heavy
+
 COUNT = 60
 
 

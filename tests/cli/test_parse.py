@@ -74,7 +74,8 @@ def test_bad_files_get_a_line_each_and_the_rest_are_parsed(parse, folder, tmp_pa
     (folder / "paper.pdf").write_bytes(b"%PDF-1.7" + bytes(9999))
     done = parse(folder, tmp_path / "gone.txt", "-f", "jsonl", "--max-length", 100)
     assert done.status == 1
-    assert [json.loads(line)["id"] for line in done.out.splitlines()] == ["a", "a", "blank", "a"]
+    ids = [json.loads(line)["id"] for line in done.out.splitlines()]
+    assert ids == ["in/a.md", "in/a.txt", "blank", "in/more/a"]
     errors = sorted(done.err.splitlines())
     assert len(errors) == 3
     for error, cause in zip(

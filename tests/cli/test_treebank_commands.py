@@ -105,8 +105,8 @@ def test_a_treebank_in_two_formats_is_not_counted_twice_in_silence(command, tmp_
     both = shutil.copytree(GOLD, tmp_path / "both")
     assert command("convert", both, both, "-f", "rs3").status == 0
     assert "a.dis and a.rs3 are both read" in command("stats", both).err
-    assert "Gold has 'a', 'b' more than once" in command("eval", both, PREDICTED).err
-    assert "The predictions have 'a', 'b' more than once" in command("eval", GOLD, both).err
+    assert "Gold has 'a.rs3', 'b.rs3' more than once" in command("eval", both, PREDICTED).err
+    assert "predictions have 'a.rs3', 'b.rs3' more than" in command("eval", GOLD, both).err
 
 
 def test_intervals_over_a_few_documents_get_a_warning(command):

@@ -11,6 +11,9 @@ from rhetra.inputs.files import FileList, InputFile
 from rhetra.inputs.options import InputOptions
 from rhetra.inputs.tables.kinds import table_kind
 
+_Name = tuple[bool, str]
+"""Whether the file is a table, and one of its names."""
+
 
 def with_ids(
     files: FileList, given: Sequence[Path | None], options: InputOptions
@@ -18,18 +21,28 @@ def with_ids(
     """The names of `a/x.txt` are `x`, `a/x` and `a/x.txt`. `given` is the caller's paths."""
     root = _shared_folder(given)
 
-    def keyed_names(file: InputFile) -> list[tuple[int, str]]:
+    def names_of(file: InputFile) -> list[_Name]:
         # A table's id only begins those of its rows, as in news:17, so it cannot meet a text's.
         is_table = table_kind(file.path, options.fields, options.format) is not None
         names = _names(file, root, is_table and options.wanted != "treebank")
-        return [(hash((is_table, step, name)), name) for step, name in enumerate(names)]
+        return [(is_table, name) for name in names]
 
-    shared = _repeated(key for file in files for key, _ in keyed_names(file))
+    shared = _repeated(hash(step) for file in files for step in enumerate(names_of(file)))
+    clashing: set[int] = set()
+
+    def chosen(file: InputFile) -> _Name:
+        names = names_of(file)
+        own = [name for step, name in enumerate(names) if hash((step, name)) not in shared]
+        if not own:  # the same file was given twice
+            return names[0]
+        return next((name for name in own if hash(name) not in clashing), own[-1])
+
+    # One file's long name may be another's short one, as with x.md and x.md.txt.
+    while shared and (found := _repeated(hash(chosen(file)) for file in files) - clashing):
+        clashing |= found
     for file in files:
-        names = keyed_names(file)
-        own = [name for key, name in names if key not in shared]
-        id = own[0] if own else names[0][1]  # the same file was given twice
-        others = {name for _, name in names} | {(file.folder / file.stem).as_posix()}
+        _, id = chosen(file)
+        others = {name for _, name in names_of(file)} | {(file.folder / file.stem).as_posix()}
         yield file._replace(id=id, other_ids=tuple(sorted(others - {id}, key=len)))
 
 

@@ -52,8 +52,8 @@ def pair_documents(gold: Documents, predicted: Documents) -> list[GoldAndPredict
 
 
 def _check_copies(side: str, unpaired: Sequence[Document], paired: Sequence[Document]) -> None:
-    known = {(document.id, without_spaces(document.text)) for document in paired}
-    if copies := [d for d in unpaired if (d.id, without_spaces(d.text)) in known]:
+    known = {without_spaces(document.text) for document in paired}
+    if copies := [d for d in unpaired if without_spaces(d.text) in known]:
         raise InputError(f"{side} {_names(copies)} more than once; give each document once.")
 
 
