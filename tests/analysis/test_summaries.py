@@ -14,10 +14,8 @@ EDUS = [
     "the old dam,",
     "which was built of earth,",
     "gave way at last.",
-    "The water took the mill below the dam.",
 ]
 ROWS = [
-    (0, 5, "NS", "causal-result"),
     (0, 4, "SN", "context-circumstance"),
     (1, 4, "NN", "same-unit"),
     (1, 3, "NS", "elaboration-attribute"),
@@ -111,7 +109,7 @@ def test_each_main_chain_is_covered_on_request():
 
 @pytest.mark.parametrize("scrap", ["```sh\nls -l\n```", "---\ntitle: The dam\n---", "Yes."])
 def test_code_front_matter_and_a_curt_sentence_are_no_summary(scrap):
-    document = make([scrap, "The files are listed.", "So " * 9], [(0, 3, "NN", "joint-list")])
+    document = make([scrap, "The files are listed.", "So " * 9 + "on."], [(0, 3, "NN", "joint-list")])
     assert summary(replace(document, sentences=document.edus), 9) == "The files are listed."
 
 
@@ -136,7 +134,7 @@ def test_salience_is_stored_and_goes_with_its_edus(model):
 
 
 def test_the_command_marks_what_it_leaves_out(command, tmp_path):
-    rhetra.write(make(EDUS[:4], ROWS[1:]), tmp_path / "dam.rs3")
+    rhetra.write(DOCUMENT, tmp_path / "dam.rs3")
     done = command("summarize", tmp_path / "dam.rs3", "--max-words", 12)
     assert done.out == "When the spring came, the old dam, … gave way at last.\n"
 

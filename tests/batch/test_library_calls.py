@@ -68,4 +68,5 @@ def test_a_model_is_scored_and_a_treebank_described_as_the_commands_do(tmp_path,
     printed = json.loads(command("eval", tmp_path / "gold.jsonl", "--json").out)
     assert printed["span"]["f1"] == pytest.approx(rhetra.evaluate_model(parser, gold).span.f1)
     tables = rhetra.corpus_statistics(tmp_path / "gold.jsonl")
-    assert set(tables) == set(json.loads(command("stats", tmp_path / "gold.jsonl", "--json").out))
+    printed = json.loads(command("stats", tmp_path / "gold.jsonl", "--json").out)
+    assert set(tables) == set(printed["all"])
