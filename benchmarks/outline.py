@@ -89,7 +89,7 @@ def main() -> None:
         for name in parses[0]:
             predicted = [parse[name] for parse in parses]
             full = rhetra.evaluate(gold, predicted).full
-            low, high = full.interval(minus=rhetra.evaluate(gold, free).full)
+            low, high = rhetra.compare(full, rhetra.evaluate(gold, free).full).interval
             nodes = percent_that_are_nodes(free, predicted)
             note = f"change: {low:+.1f} to {high:+.1f} (95%); sections that are nodes: {nodes:.0f}%"
             targets.note(f"Full, {source}, {name}", full.f1, note)

@@ -25,7 +25,7 @@ _FULL_SHARE = 0.9
 def summarize(document: Document, max_words: int = 60, *, cover_chains: bool = False) -> list[Span]:
     """EDUs in text order, with at most `max_words` words in all.
 
-    With `cover_chains`, each of the longest topic chains first gets its best claim that fits.
+    With `cover_chains`, the best claim is followed by the best of each of the longest topic chains.
     """
     return summarize_with(bundled_ranker(), document, max_words, cover_chains)
 
@@ -45,8 +45,8 @@ def summarize_with(
     rated = _rate_claims(ranker, document, document.tree)
     summary = _Summary(rated, max_words)
     telling = [claim for claim, rating in rated.items() if not rating.is_scrap]
-    if cover_chains:
-        summary.cover(_main_chains(telling, rated))
+    if cover_chains and telling:
+        summary.cover([telling, *_main_chains(telling, rated)])
     summary.fill(telling)
     if not summary.claims:
         summary.fill(list(rated))
