@@ -32,3 +32,13 @@ def test_the_json_example_is_a_document():
 def test_every_public_name_is_in_the_reference():
     reference = (ROOT / "docs" / "reference" / "api.md").read_text(encoding="utf-8")
     assert [name for name in rhetra.__all__ if not re.search(rf"[`.]{name}\b", reference)] == []
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda p: p.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]

@@ -109,7 +109,9 @@ def test_each_main_chain_is_covered_on_request():
 
 @pytest.mark.parametrize("scrap", ["```sh\nls -l\n```", "---\ntitle: The dam\n---", "Yes."])
 def test_code_front_matter_and_a_curt_sentence_are_no_summary(scrap):
-    document = make([scrap, "The files are listed.", "So " * 9 + "on."], [(0, 3, "NN", "joint-list")])
+    document = make(
+        [scrap, "The files are listed.", "So " * 9 + "on."], [(0, 3, "NN", "joint-list")]
+    )
     assert summary(replace(document, sentences=document.edus), 9) == "The files are listed."
 
 
