@@ -14,9 +14,9 @@ from accuracy import remembering
 from targets import Targets
 
 import rhetra
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.constraints import section_nodes
 from rhetra.inference.network import Model
+from rhetra.inference.pipeline import Analysis
 from rhetra.inference.trees import choose_tree
 from rhetra.span import Section
 from rhetra.text.blocks import Block

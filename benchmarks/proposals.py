@@ -8,10 +8,10 @@ from targets import Targets
 
 import rhetra
 from rhetra.annotation.proposals import THRESHOLD, similar_links, similarities
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import locate
 from rhetra.inference.network import Model
+from rhetra.inference.pipeline import Analysis
 
 THRESHOLDS = sorted({THRESHOLD, *(step / 20 for step in range(2, 11))})
 

@@ -17,10 +17,10 @@ from onnx import TensorProto, helper, numpy_helper
 from targets import Targets
 
 import rhetra
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import BUNDLED
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER, Graph
+from rhetra.inference.pipeline import Analysis
 from rhetra.inference.windows import Window
 
 

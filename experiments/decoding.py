@@ -9,11 +9,11 @@ from pathlib import Path
 from runs import gain, print_table
 
 import rhetra
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.arrays import Floats, Ints
 from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import locate
 from rhetra.inference.network import Model, TreeScorer
+from rhetra.inference.pipeline import Analysis
 from rhetra.inference.splitting import LEAST_MASS
 from rhetra.inference.trees import choose_tree
 

@@ -25,9 +25,9 @@ from rhetra.analysis import ranking
 from rhetra.analysis.claims import find_claims
 from rhetra.analysis.ranking import Evidence, Ranker, probability
 from rhetra.analysis.summaries import summarize_with
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import BUNDLED, MANIFEST
+from rhetra.inference.pipeline import Analysis
 
 MAX_WORDS = 60
 HEAD_PENALTY = 1e5  # of the ridge regression, whose inputs have a variance of 1

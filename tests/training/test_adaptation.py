@@ -5,9 +5,9 @@ import pytest
 import tiny
 
 import rhetra
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import BUNDLED
+from rhetra.inference.pipeline import Analysis
 from rhetra.training.core.objectives import TrainingData
 from rhetra.training.recipes.files import load_recipe
 from rhetra.training.runs.folder import start_run

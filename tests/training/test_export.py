@@ -8,11 +8,11 @@ import pytest
 import tiny
 
 import rhetra
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.linking import COHESION_FEATURES, REACH
 from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import BUNDLED, read_manifest
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER, Graph
+from rhetra.inference.pipeline import Analysis
 from rhetra.training.recipes.files import load_recipe, recipe_from
 from rhetra.training.runs.folder import open_run
 

@@ -10,9 +10,9 @@ import torch
 from support import STORY
 
 import rhetra
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.arrays import ensemble_softmax
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER, Graph
+from rhetra.inference.pipeline import Analysis
 from rhetra.inference.tokens import tokenize
 from rhetra.text.layout import find_blocks
 from rhetra.training.core.objectives import TrainingData

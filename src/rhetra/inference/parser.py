@@ -13,8 +13,8 @@ from rhetra._helpers.threads import in_order, thread_pool
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError, RhetraWarning
 from rhetra.formats.carrying import carried_over
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.network import Model, StructureModel
+from rhetra.inference.pipeline import Analysis
 from rhetra.inference.units import choose_blocks, given_units
 from rhetra.inference.windows import Window
 from rhetra.inputs.corpus import Corpus, read_one

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rhetra.document import Document
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.arrays import Floats
 from rhetra.inference.linking import decode_links
 from rhetra.inference.network import Model, Settings
+from rhetra.inference.pipeline import Analysis
 from rhetra.inference.windows import WindowMap
 from rhetra.metrics.report import evaluate, f1_scores
 from rhetra.training.core.confidence import fit_confidence

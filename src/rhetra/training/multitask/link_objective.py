@@ -9,10 +9,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rhetra.document import Document
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.arrays import Floats
 from rhetra.inference.linking import REACH, decode_links, link_probs
 from rhetra.inference.network import Model
+from rhetra.inference.pipeline import Analysis
 from rhetra.metrics.report import evaluate, f1_scores
 from rhetra.training.data.layers import has_links
 from rhetra.training.multitask.network import TorchNetwork

@@ -10,9 +10,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from rhetra.document import Document
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.encoder_input import text_to_windows
 from rhetra.inference.network import Model, TreeScorer
+from rhetra.inference.pipeline import Analysis
 from rhetra.inference.tokens import Tokens
 from rhetra.inference.units import boundary_codes
 from rhetra.inference.windows import Window

@@ -12,10 +12,10 @@ from torch import Tensor, nn
 
 from rhetra.document import Document
 from rhetra.errors import InputError
-from rhetra.inference.analysis import Analysis
 from rhetra.inference.arrays import Floats, Ints
 from rhetra.inference.encoder_input import text_to_windows
 from rhetra.inference.network import Label, TreeScorer
+from rhetra.inference.pipeline import Analysis
 from rhetra.inference.tokens import Tokens
 from rhetra.inference.trees import choose_tree
 from rhetra.training.core.cache import EncoderCache
