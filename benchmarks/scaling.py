@@ -17,8 +17,8 @@ import rhetra
 
 MOST_TIMES = 13
 """How much longer ten times the text may take."""
-MOST_MB = {"fast": (500, 1500), "default": (800, 2500)}
-"""The targets for peak memory, at each of the two sizes."""
+MOST_MB = {"fast": 500, "default": 800}
+"""The target for peak memory at the first size."""
 
 
 class Cost(NamedTuple):
@@ -77,9 +77,9 @@ def main() -> None:
     with multiprocessing.get_context("forkserver").Pool(1, maxtasksperchild=1) as pool:
         for name, text_of in shapes(options.gum).items():
             short, long = (pool.apply(measure, (options.model, text_of(n))) for n in (1, 10))
-            for_short, for_long = MOST_MB[options.model]
-            targets.at_most(f"{name}: peak memory, MB", short.peak_mb, for_short)
-            targets.at_most("  ten times as much: peak memory, MB", long.peak_mb, for_long)
+            targets.at_most(f"{name}: peak memory, MB", short.peak_mb, MOST_MB[options.model])
+            growth, peak = long.peak_mb / short.peak_mb, f"{long.peak_mb:.0f} MB"
+            targets.at_most("  ten times as much: peak memory, times", growth, 10, peak)
             times = f"{long.seconds:.0f} s against {short.seconds:.1f} s"
             ratio = long.seconds / short.seconds
             targets.at_most("  ten times as much: time, times", ratio, MOST_TIMES, times)

@@ -11,6 +11,8 @@ from rhetra.metrics.report import TREE_SCORES, f1_scores
 
 # Short runs need more steps than the paper's batches give, and a rate that falls to zero.
 SHORT = {"batch": 1, "decay": True, "warm_up": 0.05, "patience": 0}
+# The ablations in the manual have the split loss as the paper prints it.
+SHORT |= {"split_loss": "printed"}
 BUDGETS = {
     "lstm": {"epochs": 8, "lstm_width": 128, "head_rate": 2e-3, "dropout": 0.2},
     "transformer": {
@@ -24,14 +26,6 @@ BUDGETS = {
         "encoder_rate": 5e-4,
         "head_rate": 1e-3,
     },
-}
-BERT_BASE = {
-    "encoder": "google-bert/bert-base-uncased",
-    "epochs": 2,
-    "encoder_dropout": 0,
-    "feed_forward_width": 512,
-    "encoder_rate": 1e-4,
-    "head_rate": 3e-4,
 }
 FEATURES = {
     "vanilla": {"syntax_vectors": False, "penalty": "none"},
@@ -90,8 +84,7 @@ def print_tables(kind: str, gum: Path, runs: Runs, models: dict[str, Path]) -> N
 
 
 def print_bert_base(gum: Path, runs: Runs) -> None:
-    keys = SHORT | BUDGETS["transformer"] | variants("transformer")["+penalty"] | BERT_BASE
-    model = runs.model("bert-base", "koto-transformer", gum, **keys)
+    model = runs.model("bert-base", "koto-transformer-cpu", gum)
     test = rhetra.read(gum, split="test")
     trees = with_gold_units(model, test, "test")
     original, rst = (rhetra.evaluate(test, trees, metric=m) for m in ("original", "rst"))

@@ -1,4 +1,4 @@
-"""Zhang et al.'s bilinear model on EDTC, beside the next-sentence rule and our own model."""
+"""Zhang et al.'s bilinear model on EDTC, with and without the distance, beside the trivial rule."""
 
 import argparse
 import warnings
@@ -8,15 +8,6 @@ from runs import Runs, print_table, with_gold_units, with_interval
 
 import rhetra
 
-BUDGET = {
-    "encoder": "google/bert_uncased_L-2_H-128_A-2",
-    "epochs": 6,
-    "encoder_rate": 2e-4,
-    "head_rate": 3e-4,
-    "warm_up": 0.05,
-    "decay": True,
-}
-
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
@@ -24,12 +15,13 @@ def main() -> None:
     arguments.add_argument("runs", type=Path, help="a folder for the runs and their models")
     options = arguments.parse_args()
     warnings.simplefilter("ignore", rhetra.RhetraWarning)
-    model = Runs(options.runs).model("bilinear", "edtc-bilinear", options.edtc, **BUDGET)
-    gold, parser = rhetra.read(options.edtc, split="test"), rhetra.load()
+    runs, gold = Runs(options.runs), rhetra.read(options.edtc, split="test")
+    plain = runs.model("bilinear", "edtc-bilinear-cpu", options.edtc)
+    told = runs.model("distance", "edtc-bilinear-cpu", options.edtc, distance=True)
     systems = {
-        "`edtc-bilinear`": with_gold_units(model, gold, "test"),
+        "`edtc-bilinear-cpu`": with_gold_units(plain, gold, "test"),
+        "The same, told the distance": with_gold_units(told, gold, "test"),
         "Each sentence to the next": rhetra.baseline(gold),
-        "The bundled model": [parser(d.text, id=d.id, sentences=d.sentences) for d in gold],
     }
     reports = {name: rhetra.evaluate(gold, predicted) for name, predicted in systems.items()}
     rows = [[name, with_interval(r.link), with_interval(r.chain)] for name, r in reports.items()]
