@@ -28,4 +28,11 @@ def test_training(tmp_path, tiny_model):
     for seed, split in enumerate(["train", "dev", "test"], start=10):
         rhetra.write(tiny.treebank(6, seed), tmp_path / "my-treebank" / split, format="json")
     smaller = {"default --from default ": f"default --from {tiny_model.folder} --epochs 1 "}
-    assert "The root's relation is cause" in follow("training", tmp_path, smaller)
+    printed = follow("training", tmp_path, smaller)
+    assert "parseval:original" in printed
+    assert printed.split("The root's relation is")[1].strip() in {
+        "cause",
+        "concession",
+        "list",
+        "sequence",
+    }

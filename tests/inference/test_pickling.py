@@ -1,8 +1,9 @@
 """A parser travels as its model's name and options, and loads again on arrival."""
 
-import multiprocessing
 import pickle
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -30,9 +31,36 @@ def test_a_folder_is_found_from_another_working_folder(tmp_path, monkeypatch):
     assert pickle.loads(pickle.dumps(parser))(TEXTS[0]) == parser(TEXTS[0])
 
 
+# In a process of its own, since the test runner's has other libraries' threads, unsafe to fork.
+IN_A_POOL = f"""
+import multiprocessing, pickle, sys, rhetra
+parser = rhetra.load("fast", threads=2)
+expected = [pickle.loads(pickle.dumps(parser))(text) for text in {TEXTS}]
+with multiprocessing.get_context(sys.argv[1]).Pool(1) as pool:
+    assert pool.map_async(parser, {TEXTS}).get(timeout=60) == expected
+"""
+DROPPED_IN_A_FORK = """
+import gc, os, signal, sys, rhetra
+parents = rhetra.load("fast", threads=4)
+parents("It rained, so we left.")
+if os.fork() == 0:
+    signal.alarm(60)
+    own = rhetra.load("fast", threads=4)
+    own("It rained.")
+    del parents
+    gc.collect()
+    own("We left.")
+    os._exit(0)
+sys.exit(os.wait()[1] != 0)
+"""
+
+
 @pytest.mark.heavy
 @pytest.mark.parametrize("start", ["spawn", "fork"])
-def test_a_pool_of_processes_can_use_it(parser, start):
-    expected = [pickle.loads(pickle.dumps(parser))(text) for text in TEXTS]
-    with multiprocessing.get_context(start).Pool(1) as pool:
-        assert pool.map_async(parser, TEXTS).get(timeout=120) == expected
+def test_a_pool_of_processes_can_use_it(start):
+    assert subprocess.run([sys.executable, "-c", IN_A_POOL, start]).returncode == 0
+
+
+@pytest.mark.heavy
+def test_a_forked_process_can_drop_its_parents_parser():
+    assert subprocess.run([sys.executable, "-c", DROPPED_IN_A_FORK]).returncode == 0

@@ -3,6 +3,7 @@
 import copy
 import os
 import threading
+import weakref
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -43,8 +44,9 @@ class Graph:
     def __init__(self, path: Path, threads: int = 1, provider: Provider = (_CPU, {})) -> None:
         self._path, self._threads, self._provider = path, threads, provider
         self._is_encoder = path.name in (ENCODER, FLOAT_ENCODER)
-        self._sessions: dict[int, tuple[Any, list[str], list[str]]] = {}
+        self._opened: tuple[Any, list[str], list[str]] | None = None
         self._lock = threading.Lock()
+        _GRAPHS.add(self)
 
     def __call__(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
         """Run on those of the inputs that the graph names."""
@@ -56,13 +58,17 @@ class Graph:
         return dict(zip(output_names, outputs, strict=True))
 
     def open(self) -> tuple[Any, list[str], list[str]]:
-        process = os.getpid()  # a session's threads do not survive a fork
         with self._lock:
-            if process not in self._sessions:
+            if self._opened is None:
                 session = self._new_session()
                 inputs = [value.name for value in session.get_inputs()]
-                self._sessions[process] = session, inputs, [v.name for v in session.get_outputs()]
-            return self._sessions[process]
+                self._opened = session, inputs, [value.name for value in session.get_outputs()]
+            return self._opened
+
+    def leave_to_parent(self) -> None:
+        """A session's threads do not survive a fork, and freeing it would wait for them."""
+        _PARENTS_SESSIONS.append(self._opened)
+        self._opened, self._lock = None, threading.Lock()
 
     def _new_session(self) -> Any:
         options = onnxruntime.SessionOptions()
@@ -93,6 +99,19 @@ class Graph:
         graph = relocate_weights(self._path)
         options.add_session_config_entry(_WEIGHTS_FOLDER, str(graph.root))
         return graph.content
+
+
+_GRAPHS: weakref.WeakSet[Graph] = weakref.WeakSet()
+_PARENTS_SESSIONS: list[object] = []
+
+
+def _after_fork() -> None:
+    for graph in _GRAPHS:
+        graph.leave_to_parent()
+
+
+if hasattr(os, "register_at_fork"):  # Windows has no fork
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 class OnnxNetwork:
