@@ -23,6 +23,11 @@ class Row(NamedTuple):
     confidence: float | None = None
     added: bool = False
 
+    @property
+    def is_open(self) -> bool:
+        """Whether it only holds together the parts of an unfinished tree."""
+        return self.nuclearity == "NN" and self.relation is None
+
 
 class Tree:
     """One rhetorical tree over the EDUs of a document."""

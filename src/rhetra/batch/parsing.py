@@ -27,6 +27,7 @@ def parse_files(
     model: str | os.PathLike[str] | None = None,
     paragraphs: ParagraphMode = "auto",
     keep_units: bool = False,
+    keep_tree: bool = False,
     jobs: int | None = None,
     device: str = "cpu",
     max_length: int = MAX_LENGTH,
@@ -34,9 +35,11 @@ def parse_files(
 ) -> Iterator[Document]:
     """Parse files, folders and tables, lazily and in order, on `jobs` cores.
 
-    `corpus` is a path, several, or a `Corpus`. `keep_units` keeps a treebank's EDUs and sentences.
+    `corpus` is a path, several, or a `Corpus`. `keep_units` keeps a treebank's EDUs and sentences,
+    and `keep_tree` its nodes too, as `Parser.complete` does.
     """
-    parsing = Parsing(Machines(model, jobs, device, max_length), paragraphs, keep_units)
+    machines = Machines(model, jobs, device, max_length)
+    parsing = Parsing(machines, paragraphs, keep_units, completes=keep_tree)
     return parsing.results(parsing.open(corpus, progress), as_it_is)
 
 
@@ -49,6 +52,7 @@ def parse_corpus(
     model: str | os.PathLike[str] | None = None,
     paragraphs: ParagraphMode = "auto",
     keep_units: bool = False,
+    keep_tree: bool = False,
     jobs: int | None = None,
     device: str = "cpu",
     max_length: int = MAX_LENGTH,
@@ -58,7 +62,8 @@ def parse_corpus(
 
     A .jsonl output grows as the work goes, and `resume` parses only what it lacks.
     """
-    parsing = Parsing(Machines(model, jobs, device, max_length), paragraphs, keep_units)
+    machines = Machines(model, jobs, device, max_length)
+    parsing = Parsing(machines, paragraphs, keep_units, completes=keep_tree)
     return parsing.write(corpus, output, format, resume, progress)
 
 
@@ -71,6 +76,8 @@ class Parsing:
     keep_units: bool = False
     keep_trees: bool = False
     """Whether a stored document that has a tree is taken as it is."""
+    completes: bool = False
+    """Whether a stored document keeps all that it has, and its tree is finished."""
 
     def __post_init__(self) -> None:
         find_blocks("", self.paragraphs)  # a wrong mode fails now, and not once for each text
@@ -82,7 +89,7 @@ class Parsing:
             corpus,
             watcher,
             paragraphs=self.paragraphs,
-            keep_units=self.keep_units,
+            keep_units=self.keep_units or self.completes,
             max_length=self.machines.max_length,
             resumed=resumed,
         )
@@ -136,13 +143,14 @@ class Parsing:
 
     def settings(self) -> str:
         """All that changes a text's analysis, in words."""
-        units = " --keep-units" if self.keep_units else ""
+        kept = " --keep-tree" if self.completes else " --keep-units" if self.keep_units else ""
         model = self.machines.model_fingerprint()
-        return f"the model {model} and --paragraphs {self.paragraphs}{units}"
+        return f"the model {model} and --paragraphs {self.paragraphs}{kept}"
 
     def _items(self, reader: CorpusReader) -> Iterator[Item]:
         for item in reader.items():
-            yield item._replace(request=item.request._replace(keep_tree=self.keep_trees))
+            request = item.request._replace(keep_tree=self.keep_trees)
+            yield item._replace(request=request.completing() if self.completes else request)
 
 
 def cannot_resume() -> WrongCallError:

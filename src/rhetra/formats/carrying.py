@@ -49,7 +49,7 @@ def _keeps_tree(stored: Document, parsed: Document) -> bool:
     if stored.tree is None or parsed.tree is None or stored.edus != parsed.edus:
         return False
     before, after = (
-        {(row.first, row.stop, row.nuclearity, row.relation) for row in inner_rows(tree)}
+        {(r.first, r.stop, r.nuclearity, r.relation) for r in inner_rows(tree) if not r.is_open}
         for tree in (stored.tree, parsed.tree)
     )
     return before <= after

@@ -10,9 +10,10 @@ from typing import Literal, NamedTuple, TypeVar
 
 from rhetra._helpers.files import as_path
 from rhetra._helpers.threads import in_order, thread_pool
-from rhetra.document import Document, name_of
-from rhetra.errors import InputError, RhetraWarning
+from rhetra.document import Document, check_document, name_of
+from rhetra.errors import InputError, ModelError, RhetraWarning
 from rhetra.formats.carrying import carried_over
+from rhetra.inference.completion import is_whole
 from rhetra.inference.network import Model, StructureModel
 from rhetra.inference.pipeline import Analysis
 from rhetra.inference.units import choose_blocks, given_units
@@ -122,6 +123,14 @@ class Parser:
         ]
         return self(" ".join(pieces), id=id, edus=offsets)
 
+    def complete(self, document: Document) -> Document:
+        """The document with one tree. Its units, nodes and labels are kept, and the rest added.
+
+        One whose tree is whole comes back as it is.
+        """
+        check_document(document, "complete")
+        return self._parse_alone(Request(document.text, document.id, stored=document).completing())
+
     def pipe(
         self,
         texts: Iterable[str | tuple[str | None, str]],
@@ -175,12 +184,20 @@ class Parser:
     def _parse(
         self, model: Model, request: Request, pool: Executor, progress: OnRead | None
     ) -> Document:
+        if request.completes and (self._structure_model or not model.settings.labels):
+            raise ModelError(
+                "This model cannot complete a tree; use a bundled one, or one like it."
+            )
         if self._structure_model is None or request.units_only:
             document = _analyse(model, request, pool, progress)
         else:
             units = _analyse(model, request._replace(units_only=True), pool, progress)
             document = self._structure_model.annotate(units)
-        return document if request.stored is None else carried_over(request.stored, document)
+        if (stored := request.stored) is None:
+            return document
+        if request.completes and stored.links is not None:
+            document = replace(document, links=stored.links)
+        return carried_over(stored, document)
 
     def _check(self, request: Request) -> None:
         text = request.text
@@ -239,11 +256,13 @@ def attempt_all(
 
 
 def _kept(request: Request, progress: OnRead | None) -> Document | None:
-    if not request.keep_tree or request.stored is None or request.stored.tree is None:
+    if (stored := request.stored) is None or stored.tree is None:
+        return None
+    if not (is_whole(stored) if request.completes else request.keep_tree):
         return None
     if progress is not None:
         progress(len(request.text))
-    return request.stored
+    return stored
 
 
 def _analyse(model: Model, request: Request, pool: Executor, progress: OnRead | None) -> Document:
@@ -264,6 +283,12 @@ def _analyse(model: Model, request: Request, pool: Executor, progress: OnRead | 
             yield result
 
     analysis = Analysis(
-        model, text, paragraphs=paragraphs, sentences=sentences, edus=edus, window_map=map_windows
+        model,
+        text,
+        paragraphs=paragraphs,
+        sentences=sentences,
+        edus=edus,
+        begun=request.stored.tree if request.completes and request.stored else None,
+        window_map=map_windows,
     )
     return replace(analysis.units() if units_only else analysis.document(), id=id)

@@ -1,14 +1,15 @@
 """The pipeline for one text: tokens, one encoder pass, units, tree, links."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from rhetra.document import Document, Link
 from rhetra.errors import ModelError
 from rhetra.inference.arrays import Floats
-from rhetra.inference.constraints import section_nodes
+from rhetra.inference.completion import completed_rows, crosses, given_nodes
+from rhetra.inference.constraints import RequiredNodes, section_nodes
 from rhetra.inference.encoded_text import encode_windows
 from rhetra.inference.encoder_input import text_to_windows
 from rhetra.inference.linking import cohesion_features, decode_links, link_probs
@@ -37,8 +38,11 @@ class Analysis:
         paragraphs: str | Offsets = "auto",
         sentences: Offsets | None = None,
         edus: Offsets | None = None,
+        begun: Tree | None = None,
         window_map: WindowMap = map,
     ) -> None:
+        """`begun` is an unfinished tree over the `edus`, which the tree will hold."""
+        self._begun = begun
         self._model = model
         self._text = text
         given_sentences = given_units(text, sentences, "sentences")
@@ -68,7 +72,12 @@ class Analysis:
         return replace(self.units(), salience=self.salience(), tree=self.tree(), links=self.links())
 
     def tree(self) -> Tree | None:
-        return self._chosen_tree.tree if self._model.settings.labels else None
+        if not self._model.settings.labels:
+            return None
+        decoded = self._chosen_tree.tree
+        if self._begun is None:
+            return decoded
+        return Tree(self._text, self._edus, completed_rows(self._begun, decoded))
 
     def links(self) -> tuple[Link, ...] | None:
         if not self._model.settings.has_links:
@@ -125,10 +134,26 @@ class Analysis:
             self._edus,
             settings.labels,
             temperature=settings.temperature,
-            required=section_nodes(self._sections, self._paragraphs, self._edus, settings.labels),
+            required=self._required_nodes(),
             confidence_weights=settings.confidence_weights,
             boundary_probs=self._boundary_probs(),
         )
+
+    def _required_nodes(self) -> RequiredNodes:
+        """Where a section and a given node cross, the given one wins."""
+        nodes_of = partial(
+            section_nodes,
+            paragraphs=self._paragraphs,
+            edus=self._edus,
+            labels=self._model.settings.labels,
+        )
+        if self._begun is None:
+            return nodes_of(self._sections)
+        given = given_nodes(self._begun)
+        return {
+            **given,
+            **nodes_of([s for s in self._sections if not crosses(nodes_of([s]), given)]),
+        }
 
     def _boundary_probs(self) -> Floats:
         """[EDUs + 1]. The caller's boundaries are certain, and so is the text's end."""

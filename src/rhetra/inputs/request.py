@@ -25,3 +25,15 @@ class Request(NamedTuple):
     """As its file had it. What parsing does not replace, such as pages, is carried over."""
     keep_tree: bool = False
     """Whether a stored document that has a tree comes back as it is."""
+    completes: bool = False
+    """Whether all that the stored document has is kept, and its tree is finished."""
+
+    def completing(self) -> "Request":
+        if (stored := self.stored) is None:
+            return self
+        return self._replace(
+            paragraphs=stored.paragraphs or self.paragraphs,
+            sentences=stored.sentences,
+            edus=stored.edus,
+            completes=True,
+        )

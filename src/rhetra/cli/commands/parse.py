@@ -44,6 +44,9 @@ def parse(
     keep_units: Annotated[
         bool, typer.Option("--keep-units", help="Keep a treebank file's EDUs and sentences.")
     ] = False,
+    keep_tree: Annotated[
+        bool, typer.Option("--keep-tree", help="Keep its nodes and labels too, and add the rest.")
+    ] = False,
     input_format: options.From = None,
     encoding: options.Encoding = None,
     split: options.Split = None,
@@ -76,7 +79,8 @@ def parse(
         id_field=id_field,
         on_error=failures.report,
     )
-    parsing = Parsing(Machines(model, jobs, device, max_length, cluster), paragraphs, keep_units)
+    machines = Machines(model, jobs, device, max_length, cluster)
+    parsing = Parsing(machines, paragraphs, keep_units, completes=keep_tree)
     bar = Bar("Parsing", long_from=LONG_PARSING)
     target = choose_target(output, format, bar)
     if target is None:
