@@ -7,6 +7,8 @@ from rhetra._helpers.version import __version__
 from rhetra._wiring import wire as _wire
 from rhetra.analysis.bridge import ChainBridge, LinkBridge, bridge_chains, bridge_links
 from rhetra.analysis.chunks import Chunk, chunk
+from rhetra.analysis.hits import Hit
+from rhetra.analysis.search import search
 from rhetra.analysis.summaries import summarize
 from rhetra.analysis.transforms import Dependency, dependencies, relabel
 from rhetra.annotation.agreement.report import Agreement, agree
@@ -15,6 +17,7 @@ from rhetra.batch.chunking import chunk_corpus
 from rhetra.batch.describing import corpus_statistics
 from rhetra.batch.parsing import parse_corpus, parse_files
 from rhetra.batch.scoring import analyze, evaluate_model, predict
+from rhetra.batch.searching import count_hits
 from rhetra.batch.writing import write
 from rhetra.document import Chain, Document, Link, TopicMark
 from rhetra.errors import Error, FormatError, InputError, ModelError, RhetraWarning
@@ -49,6 +52,7 @@ __all__ = [
     "Document",
     "Error",
     "FormatError",
+    "Hit",
     "InputError",
     "Link",
     "LinkBridge",
@@ -80,6 +84,7 @@ __all__ = [
     "coarse_classes",
     "compare",
     "corpus_statistics",
+    "count_hits",
     "dependencies",
     "draw",
     "evaluate",
@@ -93,6 +98,7 @@ __all__ = [
     "predict",
     "read",
     "relabel",
+    "search",
     "summarize",
     "to_dict",
     "write",

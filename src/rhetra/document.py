@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,6 +15,7 @@ from rhetra.span import Section, Span, check_cover, check_pages, check_sections
 from rhetra.tree import Tree, is_over
 
 UNIT_LAYERS = ("paragraphs", "sentences", "edus")
+_GUM_ID = re.compile(r"[^_]+_(?P<genre>[^\W\d_]+)_.+")
 
 
 @dataclass(frozen=True)
@@ -160,6 +162,12 @@ def check_document(document: object, function: str) -> None:
 def name_of(document: Document) -> str:
     """How a message refers to a document."""
     return repr(document.text.strip()[:30] + "…" if document.id is None else document.id)
+
+
+def genre_of(document: Document) -> str:
+    """From an id like GUM's, `GUM_news_iodine`."""
+    match = _GUM_ID.fullmatch(str(document.id))
+    return match["genre"] if match else "unknown"
 
 
 def linked_groups(links: Iterable[Link]) -> list[list[int]]:

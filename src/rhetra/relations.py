@@ -118,6 +118,27 @@ def coarse_classes(relations: Iterable[str]) -> dict[str, str]:
     return {r: prefix if prefix in _GUM_CLASSES else names[r] for r, prefix in prefixes.items()}
 
 
+def names_of_relations(relations: Iterable[str]) -> dict[str, set[str]]:
+    """What a linguist may call each of a corpus's relations: its name, its class, or for short."""
+    return {
+        relation: {relation.lower(), coarse, _short_name(relation.lower())}
+        for relation, coarse in coarse_classes(relations).items()
+    }
+
+
+def is_known_name(name: str) -> bool:
+    """Whether GUM or RST-DT has a relation or a class that may be called so."""
+    return gloss(name) is not None or name in map(_short_name, GUM_GLOSSES)
+
+
+def _short_name(name: str) -> str:
+    """`concession` for GUM's `adversative-concession`, and for RST-DT's `concession-e`."""
+    prefix, _, rest = name.partition("-")
+    if name in GUM_GLOSSES and prefix in _GUM_CLASSES:
+        return rest
+    return _RST_DT_SUFFIX.sub("", name, count=1)
+
+
 def gloss(relation: str | None) -> str | None:
     """One line on what a relation or class of GUM or RST-DT means; `None` for any other."""
     name = (relation or "").lower()  # a leaf has no relation

@@ -19,6 +19,7 @@ from rhetra.cli.commands import (
     evaluate,
     export,
     parse,
+    search,
     serve,
     stats,
     summarize,
@@ -60,6 +61,7 @@ app.command(cls=_Command)(serve.serve)
 app.command(cls=_Command)(convert.convert)
 app.command("eval", cls=_Command)(evaluate.evaluate)
 app.command(cls=_Command)(stats.stats)
+app.command(cls=_Command)(search.search)
 app.command(cls=_Command)(annotate.annotate)
 app.command(cls=_Command)(agree.agree)
 app.command(cls=_Command)(train.train)

@@ -43,7 +43,9 @@ def write_csv(document: Document) -> str:
             link.head,
             link.relation,
         ]
-        writer.writerow(map(_as_text, [*cells, role if tree else None, confidences.get(index)]))
+        writer.writerow(
+            map(spreadsheet_cell, [*cells, role if tree else None, confidences.get(index)])
+        )
     return output.getvalue()
 
 
@@ -57,7 +59,7 @@ def _starts(spans: tuple[Span, ...] | None) -> list[int]:
     return [span.start for span in spans or ()]
 
 
-def _as_text(cell: object) -> object:
+def spreadsheet_cell(cell: object) -> object:
     """A spreadsheet would run a cell that starts like a formula."""
     if not isinstance(cell, str):
         return cell

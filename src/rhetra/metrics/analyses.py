@@ -1,14 +1,13 @@
 """Where a parser goes wrong: the analyses of Koto et al., section 5, and a few more."""
 
 import random
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from rhetra.document import Document, name_of
+from rhetra.document import Document, genre_of, name_of
 from rhetra.errors import InputError
 from rhetra.metrics import items
 from rhetra.metrics.items import Constituent, Extent
@@ -29,7 +28,6 @@ from rhetra.text.positions import unspaced_edges
 
 _LENGTHS = {"1-50": 50, "51-100": 100, "101-150": 150, "over 150": float("inf")}
 _LEVELS = ("within a sentence", "within a paragraph", "across paragraphs")
-_GENRE = re.compile(r"[^_]+_([^\W\d_]+)_.+")
 _EXAMPLES = 12  # rows in the table of errors
 _EXCERPT = 70  # characters shown on each side of a split
 _Nodes = dict[Extent, Constituent]
@@ -60,12 +58,8 @@ class _ErrorAnalysis:
         return self._by_document("By document length", "EDUs", bucket, list(_LENGTHS))
 
     def by_genre(self) -> Table:
-        def genre(gold: Document) -> str:
-            match = _GENRE.fullmatch(str(gold.id))
-            return match.group(1) if match else "unknown"
-
-        genres = sorted({genre(gold) for gold, _ in self.pairs})
-        return self._by_document("By genre", "genre", genre, genres)
+        genres = sorted({genre_of(gold) for gold, _ in self.pairs})
+        return self._by_document("By genre", "genre", genre_of, genres)
 
     def by_relation(self) -> Table:
         gold, predicted = (

@@ -2,16 +2,21 @@
 
 import json
 import re
+from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
+from itertools import groupby
 from string import Template
+from typing import Any
 
+from rhetra.analysis.hits import Hit
 from rhetra.document import Documents
 from rhetra.errors import InputError
+from rhetra.render.concordance import line_of
 from rhetra.render.figures import TREE_KEY
 from rhetra.render.lettering import printable
 from rhetra.render.palette import INKS
-from rhetra.render.sides import sides_of
+from rhetra.render.sides import Side, sides_of
 from rhetra.render.svg import FONT_FAMILY
 from rhetra.render.viewer_data import text_data
 
@@ -30,6 +35,7 @@ _SCRIPTS = (
     "search",
     "differences",
     "contents",
+    "hit-list",
     "bookmark",
     "saving",
     "app",
@@ -44,8 +50,32 @@ def viewer_page(documents: Documents, *, gold: Documents | None = None) -> str:
     texts = [text_data(sides) for sides in sides_of(documents, gold)]
     if not texts:
         raise InputError("There are no documents to show; give at least one.")
+    return _page(texts, hits=[])
+
+
+def hits_page(hits: Iterable[Hit]) -> str:
+    """The viewer over the documents that have hits, with a list in which each opens its node."""
+    texts: list[dict[str, Any]] = []
+    listed = []
+    for _, group in groupby(hits, key=lambda hit: id(hit.document)):
+        found = list(group)
+        document = found[0].document
+        assert document.tree is not None
+        places = {node.edus: place for place, node in enumerate(document.tree.walk())}
+        listed += [
+            {"text": len(texts), "node": places[hit.edus], **line_of(hit)._asdict()}
+            for hit in found
+        ]
+        texts.append(text_data([Side(None, document)]))
+    if not texts:
+        raise InputError("Nothing was found, so there is no page to write; loosen the conditions.")
+    return _page(texts, listed)
+
+
+def _page(texts: list[dict[str, Any]], hits: list[dict[str, Any]]) -> str:
     data = {
         "texts": texts,
+        "hits": hits,
         "inks": {name: light for name, (light, _) in INKS.items()},
         "fontFamily": FONT_FAMILY,
         "treeKey": TREE_KEY,

@@ -178,6 +178,13 @@ class App {
     else this.#reveal(section);
   }
 
+  openHit({ text, node }) {
+    if (this.view === "chains") this.view = "tree";
+    if (text !== this.index) this.open(text);
+    else this.show(this.view);
+    this.#seek(this.model.trees[0].nodes[node]);
+  }
+
   clearSearch() {
     searchBox.value = "";
     this.find(0);

@@ -176,5 +176,6 @@ if (DATA.texts.length > 1) {
   [chooser.hidden, byId("name").hidden] = [false, true];
 }
 app.recall();
+if (DATA.hits.length) showHitList(byId("hit-list"), DATA.hits, (hit) => app.openHit(hit));
 addEventListener("hashchange", () => app.recall());
 new ResizeObserver(() => app.draw()).observe(main);
