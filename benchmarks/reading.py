@@ -1,6 +1,8 @@
-"""The time to read all of GUM's .rs4 files, and how it grows with one file's size."""
+"""The time to read and to search all of GUM, and how reading grows with one file's size."""
 
 import argparse
+import subprocess
+import sys
 import tempfile
 import time
 import warnings
@@ -23,6 +25,15 @@ def seconds_to_read(path: Path) -> float:
     return min(times)
 
 
+def seconds_to_search(gum: Path) -> float:
+    """The whole command, for "Which concessions have no marker, by genre?"."""
+    question = ["--relation", "concession", "--no-marker", "--count-by", "genre"]
+    start = time.perf_counter()
+    call = [sys.executable, "-m", "rhetra", "search", str(gum), *question]
+    subprocess.run(call, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
 def repeated(documents: list[rhetra.Document], times: int) -> rhetra.Document:
     """One document that lists all of these, several times over."""
     units: list[Unit] = []
@@ -40,10 +51,12 @@ def repeated(documents: list[rhetra.Document], times: int) -> rhetra.Document:
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("gum", type=Path)
-    folder = arguments.parse_args().gum / "rst" / "rstweb"
+    gum = arguments.parse_args().gum
+    folder = gum / "rst" / "rstweb"
     warnings.simplefilter("ignore", rhetra.RhetraWarning)
     targets = Targets()
     targets.at_most("All of GUM's .rs4 files, seconds", seconds_to_read(folder), 5)
+    targets.at_most("A search of all of GUM, seconds", seconds_to_search(gum), 10)
     documents = [
         document for path in sorted(folder.iterdir())[::10] for document in rhetra.read(path)
     ]

@@ -91,7 +91,8 @@ class TokenizedText:
         """The lines of the words that start an EDU. DISRPT's marks count before GUM's."""
         for mark in (_EDU_START, _GUM_EDU_START):
             lines = {w.line for token in self.tokens for w in token.words if mark.search(w.misc)}
-            lines |= {t.words[0].line for t in self.tokens if mark.search(t.surface.misc)}
+            multiword = (token for token in self.tokens if token.surface is not token.words[0])
+            lines |= {t.words[0].line for t in multiword if mark.search(t.surface.misc)}
             if lines:
                 return lines
         return set()

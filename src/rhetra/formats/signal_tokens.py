@@ -21,9 +21,13 @@ def numbered_tokens(document: Document, saved_edus: Sequence[str]) -> list[Span]
     for edu, saved in zip(document.edus or (), saved_edus, strict=True):
         start = edu.start - saved.strip().find(edu.text)
         for piece in saved.strip().split(" "):
-            edges = (min(max(at, edu.start), edu.end) for at in (start, start + len(piece)))
-            tokens.append(trimmed_span(document.text, *edges))
-            start += len(piece) + 1
+            end = start + len(piece)
+            if edu.start <= start and end <= edu.end:
+                tokens.append(trimmed_span(document.text, start, end))
+            else:
+                edges = (min(max(at, edu.start), edu.end) for at in (start, end))
+                tokens.append(trimmed_span(document.text, *edges))
+            start = end + 1
     return tokens
 
 

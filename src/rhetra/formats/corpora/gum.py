@@ -71,12 +71,12 @@ def onto_raw_text(annotated: Document, raw: Document) -> Document:
     """Join by EDU number, for a few documents differ by a letter or two between the folders."""
     old_edus, new_edus = annotated.edus or (), raw.edus or ()
     old_starts = [edu.start for edu in old_edus]
+    offsets_in_edus = [unspaced_offsets(edu.text) for edu in new_edus]
 
     def moved(token: Span) -> Span:
         index = bisect_right(old_starts, token.start) - 1
         before = len(without_spaces(annotated.text[old_starts[index] : token.start]))
-        edu = new_edus[index]
-        offsets = unspaced_offsets(edu.text)
+        edu, offsets = new_edus[index], offsets_in_edus[index]
         first, last = (min(i, len(offsets) - 1) for i in (before, before + len(token.text) - 1))
         start, end = edu.start + offsets[first], edu.start + offsets[last] + 1
         return Span(start, end, raw.text[start:end])
