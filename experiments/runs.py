@@ -1,11 +1,9 @@
 """Training runs by name, through the `rhetra` command. Each is made once, and resumes."""
 
-import json
 import subprocess
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import median
 
 import rhetra
 from rhetra.training.papers.folders import open_paper_model
@@ -22,10 +20,6 @@ class Runs:
             command("train", recipe, "--train", data, "--dev", data, "-o", run, *options, *changes)
             command("export", run, "-o", model)
         return model
-
-    def seconds_an_epoch(self, model: Path) -> float:
-        files = (self.folder / f"{model.name}.run").glob("*.history.json")
-        return max(median(e["seconds"] for e in json.loads(file.read_bytes())) for file in files)
 
 
 def command(*arguments: object) -> None:
