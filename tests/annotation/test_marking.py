@@ -106,8 +106,12 @@ def test_hebrew_runs_right_to_left_and_a_mark_moves_no_word(page, show):
     marked = show(*sentences)
     answer(page, "o", "New York")
     answer(page, "o", "הגשר")
-    order = [box(page, 0, word).left for word in ("נסגר", "הגשר", "New", "York", "Times", "לפי")]
-    assert order == sorted(order)
+    from_the_right = [box(page, 0, word) for word in ("לפי", "Times", "York", "New", "הגשר")]
+    lefts = [each.left for each in from_the_right]
+    assert lefts == sorted(lefts, reverse=True)
+    before, last = from_the_right[-1], box(page, 0, "נסגר")
+    has_wrapped = last.top > before.top + before.height / 2  # on a phone, in a wide font
+    assert has_wrapped or last.left < before.left
     name, noun = page.locator(".text .object").all()
     assert [each.evaluate("(e) => getComputedStyle(e).direction") for each in (name, noun)] == [
         "ltr",
