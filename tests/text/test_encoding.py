@@ -67,7 +67,7 @@ def test_a_wrong_encoding_is_an_error(encoding, message):
         (b"PK\x03\x04\x14\x00word/document.xml", "Word"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Word"),
         (b"{\\rtf1 Hello}", "RTF"),
-        (gzip.compress(b"Hello"), "gzip"),
+        (gzip.compress(b"Hello", mtime=0), "gzip"),  # the bytes name the test, in each worker
         (random.Random(0).randbytes(300), "binary"),
         (bytes(64), "binary"),
         (b"\x01\x00\x02\x00\x03\x00\x04\x00" * 8, "binary"),
