@@ -4,7 +4,7 @@ from dataclasses import FrozenInstanceError, replace
 import pytest
 from support import linked, make, shape, texts
 
-from rhetra import Document, InputError, Span
+from rhetra import Document, InputError, Link, Signal, Span, from_dict, to_dict
 
 EDUS = ["We came,", "we ate,", "we left,", "since it was late."]
 ROWS = [(0, 4, "NS", "cause", 0.5), (0, 3, "NN", "sequence", 0.75)]
@@ -105,3 +105,36 @@ def test_keywords_are_the_words_that_run_through_one_chain():
     goats, library = linked(sentences, [(0, 2), (1, 3)]).chains
     assert goats.keywords[0] == "goat"
     assert library.keywords[:2] == ("library", "Okafor")
+
+
+def titled():
+    document = linked(
+        ["The kiln cracked.", "Snow fell.", "It was old.", "It lay."], [(0, 2), (1, 3)]
+    )
+    return replace(document, titles=[Span(0, 8, "The kiln")])
+
+
+def test_a_title_names_the_chain_that_has_its_sentence():
+    document = titled()
+    assert [chain.title for chain in document.chains] == [Span(0, 8, "The kiln"), None]
+    assert replace(document, links=[Link(1, 3)]).titles == ()
+    assert replace(document, links=None).titles is None
+    assert replace(document, titles=[Span(0, 8, "The oven")]).titles == ()
+
+
+@pytest.mark.parametrize("changes", [{}, {"titles": ()}, {"titles": None}, {"links": ()}])
+def test_titles_come_back_from_json(changes):
+    document = replace(titled(), **changes)
+    assert from_dict(to_dict(document)) == document
+
+
+def test_predicted_signals_go_with_their_tree_and_a_persons_do_not():
+    predicted = Signal(range(0, 3), "dm", "dm", status="predicted")
+    document, other = make(EDUS, ROWS, signals=[predicted]), make(EDUS, [(0, 4, "NN", "list")]).tree
+    assert replace(document, tree=document.tree.binarize()).signals == (predicted,)
+    assert replace(document, tree=other).signals is None
+    assert replace(document, tree=None).signals is None
+    marked = Signal(range(3, 4), "dm", "dm")
+    assert replace(document, tree=other, signals=[predicted, marked]).signals == (marked,)
+    with pytest.raises(InputError, match="which the tree does not have"):
+        replace(document, tree=None, signals=[marked])

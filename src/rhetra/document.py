@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,9 +11,9 @@ from typing import Literal
 
 from rhetra._helpers.keywords import chain_keywords
 from rhetra.errors import InputError
-from rhetra.signals import SecondaryEdge, Signal
+from rhetra.signals import PREDICTED, SecondaryEdge, Signal
 from rhetra.span import Section, Span, check_cover, check_pages, check_sections
-from rhetra.tree import Tree, is_over
+from rhetra.tree import Tree, inner_rows, is_over
 
 UNIT_LAYERS = ("paragraphs", "sentences", "edus")
 _GUM_ID = re.compile(r"[^_]+_(?P<genre>[^\W\d_]+)_.+")
@@ -33,6 +34,8 @@ class Chain:
 
     sentences: tuple[Span, ...]
     keywords: tuple[str, ...]
+    title: Span | None = None
+    """The phrase in one of its sentences that names the topic, if a model found one."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,8 @@ class Document:
     sections: tuple[Section, ...] | None = None
     pages: tuple[Span, ...] | None = None
     topics: tuple[TopicMark, ...] | None = None
+    titles: tuple[Span, ...] | None = None
+    """Where `Chain.title` is kept. Each names the chain that has its sentence."""
     # One analysis is equal to itself from whatever file it was read.
     extras: Extras | None = field(default=None, compare=False)
     salience: tuple[float, ...] | None = field(default=None, compare=False)
@@ -104,8 +109,12 @@ class Document:
             is_own = len(self.salience) == len(self.edus or ())
             scores = tuple(map(float, self.salience)) if is_own else None
             object.__setattr__(self, "salience", scores)
+        if self.titles is not None:
+            # `replace(document, links=…)` brings along the titles of the former chains.
+            titles = tuple(filter(None, _chain_titles(self))) if self.links else None
+            object.__setattr__(self, "titles", titles)
         if self.signals or self.secondary_edges:
-            _check_sources(self)
+            object.__setattr__(self, "signals", _checked_signals(self))
         check_sections(self.text, self.sections or ())
         check_pages(self.text, self.pages or ())
 
@@ -118,8 +127,8 @@ class Document:
         groups = linked_groups(self.links)
         keywords = chain_keywords([sentence.text for sentence in sentences], groups)
         return tuple(
-            Chain(tuple(sentences[index] for index in group), words)
-            for group, words in zip(groups, keywords, strict=True)
+            Chain(tuple(sentences[index] for index in group), words, title)
+            for group, words, title in zip(groups, keywords, _chain_titles(self), strict=True)
         )
 
     def __repr__(self) -> str:
@@ -195,14 +204,36 @@ def _check_links(links: Iterable[Link], sentence_count: int) -> None:
         previous = link.source
 
 
-def _check_sources(document: Document) -> None:
-    nodes = {node.edus for node in document.tree.walk()} if document.tree else set()
-    edges = document.secondary_edges or ()
-    known: set[range | SecondaryEdge] = {*nodes, *edges}
-    named = [signal.source for signal in document.signals or ()]
+def _chain_titles(document: Document) -> list[Span | None]:
+    """For each chain, the first of the document's titles that lies in one of its sentences."""
+    sentences = document.sentences or ()
+    starts = [sentence.start for sentence in sentences]
+    by_sentence: dict[int, Span] = {}
+    for title in document.titles or ():
+        index = bisect_right(starts, title.start) - 1
+        is_slice = title.text and title.text == document.text[title.start : title.end]
+        if is_slice and index >= 0 and title.end <= sentences[index].end:
+            by_sentence.setdefault(index, title)
+    return [
+        next((by_sentence[index] for index in group if index in by_sentence), None)
+        for group in linked_groups(document.links or ())
+    ]
+
+
+def _checked_signals(document: Document) -> tuple[Signal, ...] | None:
+    """A model's signals go with the tree that they were found for. A person's are never dropped."""
+    edges, signals = document.secondary_edges or (), document.signals
+    known: set[range | SecondaryEdge] = set(edges)
+    if document.tree is not None:
+        known.update(range(row.first, row.stop) for row in inner_rows(document.tree))
+        known.update(range(index, index + 1) for index in document.tree.root.edus)
+    if signals and any(s.status == PREDICTED and s.source not in known for s in signals):
+        signals = tuple(signal for signal in signals if signal.status != PREDICTED) or None
+    named = [signal.source for signal in signals or ()]
     for source in (*named, *(end for edge in edges for end in (edge.source, edge.target))):
         if source not in known:
             raise InputError(
                 f"A signal or secondary edge names {source}, which the tree does not have; "
                 "when you replace a tree, set signals and secondary_edges to None."
             )
+    return signals

@@ -4,6 +4,11 @@ from dataclasses import dataclass
 
 from rhetra.span import Span
 
+# The types of discourse markers, as GUM and rstWeb name them. The tree lacks an orphan's relation.
+MARKER, ORPHAN = "dm", "orphan"
+PREDICTED = "predicted"
+"""The `status` of a signal that a model found."""
+
 
 @dataclass(frozen=True)
 class SecondaryEdge:

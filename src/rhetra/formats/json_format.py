@@ -39,6 +39,7 @@ def to_dict(document: Document) -> dict[str, Any]:
     table["links"] = _each(document.links, lambda link: dict(vars(link)))
     chains = [
         {"sentences": group, "keywords": list(chain.keywords)}
+        | ({} if document.titles is None else {"title": chain.title and dict(vars(chain.title))})
         for group, chain in zip(
             linked_groups(document.links or ()), document.chains or (), strict=True
         )
@@ -121,6 +122,7 @@ def from_dict(table: dict[str, Any]) -> Document:
             pages=_layer(later, "pages", span),
             salience=_layer(later, "salience", _score),
             topics=_layer(later, "topics", topic),
+            titles=_titles(later, span),
             extras=_extras(later),
         )
     except InputError as error:
@@ -226,6 +228,17 @@ def _extras(table: dict[str, Any]) -> Extras | None:
         lines=lines or (),
     )
     return None if extras == Extras() else extras
+
+
+def _titles(table: dict[str, Any], span: Callable[[Any], Span]) -> tuple[Span, ...] | None:
+    """Of a chain only its title is read; the rest is derived from the links."""
+    chains = table.get("chains")
+    if not isinstance(chains, list) or not all(isinstance(chain, dict) for chain in chains):
+        return None
+    if not any("title" in chain for chain in chains):
+        return None
+    titles = _layer(table, "chains", lambda c: None if c.get("title") is None else span(c["title"]))
+    return tuple(filter(None, titles or ()))
 
 
 def _layer(

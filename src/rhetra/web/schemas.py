@@ -112,6 +112,17 @@ class Chain(BaseModel):
 
     sentences: list[int] = Field(description="Indices into the document's sentences.")
     keywords: list[str]
+    title: Span | None = Field(default=None, description="The phrase that names the topic.")
+
+
+class Signal(BaseModel):
+    """Words that show a relation."""
+
+    node: list[int] = Field(description="`[first, stop]` of the satellite or member that bears it.")
+    type: str
+    subtype: str
+    tokens: list[Offsets]
+    status: str | None
 
 
 class Document(BaseModel):
@@ -127,6 +138,7 @@ class Document(BaseModel):
     tree: list[Node] | None = Field(description="Parents first; null for a blank text.")
     links: list[Link] | None
     chains: list[Chain] | None
+    signals: list[Signal] | None = None
     sections: list[Section] | None = None
     pages: list[Offsets] | None = Field(default=None, description="Only for a paged file.")
     salience: list[float] | None = Field(default=None, description="A score for each EDU.")
