@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from rhetra.inference.windows import size_within
 from rhetra.training.core.pretrained import (
+    end_tokens_at,
     layers_of,
     load_encoder,
     load_tokenizer,
@@ -16,6 +17,7 @@ from rhetra.training.core.pretrained import (
     run_windows,
     set_dropout,
 )
+from rhetra.training.multitask.adapters import add_adapters
 from rhetra.training.multitask.casing import CasedEmbeddings, with_capitals
 from rhetra.training.multitask.packed_embedding import PackedEmbedding
 from rhetra.training.recipes.keys import MultitaskRecipe
@@ -38,6 +40,8 @@ class Encoder(nn.Module):
         self.summary = f"the first {len(layers)} layers of `{recipe.encoder}`"
         self.width: int = pretrained.config.hidden_size
         self.tokenizer, self.special_tokens = load_tokenizer(recipe.encoder)
+        if recipe.token_ends:
+            end_tokens_at(self.tokenizer, recipe.token_ends)
         if recipe.packed_embeddings:
             words = pretrained.embeddings.word_embeddings
             pretrained.embeddings.word_embeddings = PackedEmbedding(words.weight)
@@ -48,6 +52,9 @@ class Encoder(nn.Module):
         self.embeddings.requires_grad_(False)
         self.frozen = nn.ModuleList(layers[:frozen]).requires_grad_(False)
         self.tuned = nn.ModuleList(layers[frozen:])
+        if recipe.adapter_rank:
+            add_adapters(self.tuned, recipe.adapter_rank)
+        self.bfloat16 = recipe.bfloat16
         set_dropout(self.tuned, recipe.encoder_dropout)
         self.register_buffer("mean", torch.zeros(self.width))
         self.register_buffer("deviation", torch.ones(self.width))
@@ -57,13 +64,16 @@ class Encoder(nn.Module):
 
     def lower(self, ids: Tensor) -> Tensor:
         """[tokens] to [tokens, width], by the frozen layers."""
-        return run_layers(self.frozen, self.embeddings(input_ids=ids[None]))[0]
+        with self._precision():
+            return run_layers(self.frozen, self.embeddings(input_ids=ids[None]))[0]
 
     def upper(self, *windows: Tensor) -> Tensor:
         """The frozen layers' outputs to the vectors that the heads read, [all tokens, width]."""
         outputs = [torch.cat(windows)]
-        for layer in self.tuned:
-            outputs.append(run_windows(layer, outputs[-1], [len(window) for window in windows]))
+        lengths = [len(window) for window in windows]
+        with self._precision():
+            for layer in self.tuned:
+                outputs.append(run_windows(layer, outputs[-1], lengths))
         mix = torch.stack([outputs[layer - len(self.frozen)] for layer in self.mixed]).mean(0)
         return (mix - self.mean) / self.deviation
 
@@ -75,3 +85,6 @@ class Encoder(nn.Module):
         self.mean.copy_(vectors.mean(0))
         # Some encoders have constant dimensions, which dividing would turn into noise.
         self.deviation.copy_(deviation.clamp(min=deviation.median().item() / 2))
+
+    def _precision(self) -> torch.autocast:
+        return torch.autocast(self.mean.device.type, torch.bfloat16, enabled=self.bfloat16)

@@ -25,6 +25,7 @@ _LEAST = {
     "vector_words": 0,
     "window": 8,
     "projection_width": 0,
+    "adapter_rank": 0,
 }
 _KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "a string"}
 
