@@ -52,7 +52,9 @@ def tiny_inputs(tmp_path_factory):
     (folder / "recipe.toml").write_text(tiny.RECIPE.format(encoder=str(folder / "encoder")))
     rhetra.write(tiny.treebank(20, 0) + tiny.link_corpus(20, 0), folder / "data" / "train.jsonl")
     rhetra.write(tiny.treebank(6, 1) + tiny.link_corpus(6, 1), folder / "data" / "dev.jsonl")
-    return SimpleNamespace(recipe=folder / "recipe.toml", data=folder / "data")
+    return SimpleNamespace(
+        recipe=folder / "recipe.toml", data=folder / "data", encoder=folder / "encoder"
+    )
 
 
 @pytest.fixture(scope="session")
@@ -68,6 +70,23 @@ def tiny_model(tiny_inputs, tmp_path_factory):
     training = ["train", str(tiny_inputs.recipe), "--train", data, "--dev", data, "-o", run]
     app(training, standalone_mode=False)
     app(["export", run, "-o", model], standalone_mode=False)
+    return SimpleNamespace(run=folder / "run", folder=folder / "model")
+
+
+@pytest.fixture(scope="session")
+def adapted_model(tiny_inputs, tmp_path_factory):
+    """A run of the recipe `multilingual` on the tiny encoder, and its export."""
+    import torch
+
+    from rhetra import training
+
+    torch.set_num_threads(1)
+    folder, data = tmp_path_factory.mktemp("adapted"), tiny_inputs.data
+    shape = {"layers": 2, "frozen_layers": 1, "mixed_layers": [2], "window": 48, "link_heads": 1}
+    settings = {"encoder": tiny_inputs.encoder, "epochs": 2, "encoder_rate": 0.01, **shape}
+    settings["bfloat16"] = True
+    training.train("multilingual", train=data, dev=data, output=folder / "run", settings=settings)
+    training.export(folder / "run", folder / "model")
     return SimpleNamespace(run=folder / "run", folder=folder / "model")
 
 

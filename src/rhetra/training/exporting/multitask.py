@@ -37,6 +37,7 @@ def _write_graphs(learner: MultitaskLearner, folder: Path) -> None:
     if isinstance(network.encoder, ExportedEncoder):
         network.encoder.save(network.units, folder)
     else:
+        network.encoder.finish()
         save_encoder(encoder_graph(network), learner.sample_windows()[::2], folder)
     for name, graph in head_graphs(network):
         (folder / name).write_bytes(shrink(graph).SerializeToString())

@@ -2,31 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from rhetra.inference.arrays import Floats, Ints
+from rhetra.inference.arrays import Ints
+from rhetra.inference.assembly.weights import quantise_product, quantise_rows
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER
 from rhetra.training.exporting.smoothing import measure_channels
 from rhetra.training.multitask.starting_model import WEIGHT_FILES
 
-# On x86 without VNNI, products of full 8-bit weights overflow 16-bit sums. With 7 bits they
-# cannot, so every processor gets the same integers.
-_MATMUL_LIMIT, _STORAGE_LIMIT = 63, 127
 _SMALLEST_QUANTISED = 8192
 _PAGE = 65536
 _FLOAT_TABLES = ("word_embeddings.weight", "position_embeddings.weight")
 _PACKED_TABLES = (".codes", ".row_scales", ".remainders", ".pieces")
 _EMBEDDINGS, _LAYERS = WEIGHT_FILES
-
-
-class _Quantised(NamedTuple):
-    values: NDArray[np.int8]
-    scales: Floats
 
 
 def shrink(model: onnx.ModelProto) -> onnx.ModelProto:
@@ -35,7 +27,7 @@ def shrink(model: onnx.ModelProto) -> onnx.ModelProto:
     for tensor in model.graph.initializer:
         weights = numpy_helper.to_array(tensor)
         if weights.dtype == np.float32 and weights.ndim > 1 and weights.size >= _SMALLEST_QUANTISED:
-            values, scales = _quantise(weights, axis=-1, limit=_STORAGE_LIMIT)
+            values, scales = quantise_rows(weights)
             tensors += [
                 _tensor(tensor.name, "int8", values),
                 _tensor(tensor.name, "scales", scales),
@@ -68,11 +60,12 @@ def save_encoder(model: onnx.ModelProto, samples: Sequence[Ints], folder: Path) 
         damped = f"{source}.damped"
         if f"{source}.damping" not in tensors:
             add(helper.make_node("Mul", [source, constant(source, "damping", damping)], [damped]))
-        weights = numpy_helper.to_array(tensors.pop(name)) / damping[:, None]
-        values, scales = _quantise(weights, axis=0, limit=_MATMUL_LIMIT)
+        weights = numpy_helper.to_array(tensors.pop(name))
+        values, scales = quantise_product(weights, damping)
         stored = constant(name, "int8", values, _LAYERS), constant(name, "scales", scales[0])
         # The bias takes back what rounding the weights does to an average input.
-        bias = constant(name, "bias", (mean * damping) @ (weights - values * scales))
+        rounding = weights / damping[:, None] - values * scales
+        bias = constant(name, "bias", (mean * damping) @ rounding)
         arguments = [damped, *stored, "", bias]
         integer_nodes.append(
             helper.make_node("DynamicQuantizeMatMul", arguments, [output], domain="com.microsoft")
@@ -83,8 +76,11 @@ def save_encoder(model: onnx.ModelProto, samples: Sequence[Ints], folder: Path) 
 
     def add_embedding(node: NodeProto) -> None:
         name, ids = node.input
-        values, scales = _quantise(numpy_helper.to_array(tensors.pop(name)), 1, _STORAGE_LIMIT)
-        tables = constant(name, "int8", values, _EMBEDDINGS), constant(name, "scales", scales)
+        values, scales = quantise_rows(numpy_helper.to_array(tensors.pop(name)))
+        tables = (
+            constant(name, "int8", values, _EMBEDDINGS),
+            constant(name, "scales", scales, _EMBEDDINGS),
+        )
         add(*(helper.make_node("Gather", [table, ids], [f"{table}.rows"]) for table in tables))
         add(*_scaled(f"{tables[0]}.rows", f"{tables[1]}.rows", node.output[0]))
 
@@ -106,12 +102,6 @@ def save_encoder(model: onnx.ModelProto, samples: Sequence[Ints], folder: Path) 
         graph = _rebuilt(model, nodes, tensors.values())
         graph.opset_import.append(helper.make_opsetid("com.microsoft", 1))
         (folder / name).write_bytes(graph.SerializeToString())
-
-
-def _quantise(weights: Floats, axis: int, limit: int) -> _Quantised:
-    """Symmetric, with one scale for each slice along `axis`."""
-    scales = np.maximum(np.abs(weights).max(axis=axis, keepdims=True), 1e-12) / limit
-    return _Quantised(np.rint(weights / scales).astype(np.int8), scales.astype(np.float32))
 
 
 def _tensor(name: str, part: str, array: NDArray[np.generic]) -> TensorProto:

@@ -17,7 +17,7 @@ from rhetra.training.core.pretrained import (
     run_windows,
     set_dropout,
 )
-from rhetra.training.multitask.adapters import add_adapters
+from rhetra.training.multitask.adapters import add_adapters, merge_adapters
 from rhetra.training.multitask.casing import CasedEmbeddings, with_capitals
 from rhetra.training.multitask.packed_embedding import PackedEmbedding
 from rhetra.training.recipes.keys import MultitaskRecipe
@@ -85,6 +85,11 @@ class Encoder(nn.Module):
         self.mean.copy_(vectors.mean(0))
         # Some encoders have constant dimensions, which dividing would turn into noise.
         self.deviation.copy_(deviation.clamp(min=deviation.median().item() / 2))
+
+    def finish(self) -> None:
+        """Become what is exported: plain layers, in float32."""
+        merge_adapters(self.tuned)
+        self.bfloat16 = False
 
     def _precision(self) -> torch.autocast:
         return torch.autocast(self.mean.device.type, torch.bfloat16, enabled=self.bfloat16)
