@@ -1,6 +1,6 @@
 """The encoder's one pass over a text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,14 +49,19 @@ def encode_windows(
     windows: Sequence[Window],
     given: Sequence[Span],
     window_map: WindowMap,
+    read_vectors: Callable[[int, Floats], None],
 ) -> EncodedText:
-    """Run the encoder, such that the `given` spans and the model's own units can be pooled."""
+    """Run the encoder, such that the `given` spans and the model's own units can be pooled.
+
+    `read_vectors` gets the index of each window's first token, and its tokens' vectors.
+    """
     given_edges = np.zeros(len(tokens) + 1, dtype=bool)
     given_edges[tokens.ranges(given)] = True
 
     def encode(window: Window) -> tuple[Floats, Ints, Ints, Floats]:
         vectors, logits = model.network.encode(window.ids)
         vectors, own = vectors[window.positions], slice(window.first, window.stop)
+        read_vectors(window.first, vectors)
         probs = sigmoid(logits[window.positions])
         probs[tokens.allowed[own] == Boundary.PARAGRAPH] = 1
         boundaries = _decide_boundaries(probs, tokens.allowed[own], model.settings)

@@ -15,6 +15,7 @@ from rhetra.errors import ModelError, RhetraWarning, WrongCallError
 from rhetra.inference import model_folder
 from rhetra.inference.network import Model, StructureModel
 from rhetra.inference.parser import LoadedModels, Parser
+from rhetra.inference.word_heads import open_word_heads
 from rhetra.inputs.request import MAX_LENGTH as MAX_LENGTH
 
 RUNTIMES: dict[str, Callable[[Path, str, int | None], StructureModel]] = {}
@@ -116,7 +117,7 @@ def open_model(folder: Path, device: str = "cpu") -> Model:
     # Slow steps go two at a time: hashing beside the import, and the heads beside the tokenizer.
     with thread_pool(1) as pool:
         verified = pool.submit(model_folder.verify, folder, manifest)
-        from rhetra.inference.onnx_network import OnnxNetwork, choose_provider
+        from rhetra.inference.onnx_network import Graph, OnnxNetwork, choose_provider
 
         network = OnnxNetwork(folder, choose_provider(device))
         verified.result()
@@ -125,7 +126,9 @@ def open_model(folder: Path, device: str = "cpu") -> Model:
         opened.result()
     if device != "cpu":
         network.encoder.open()  # a GPU that cannot be used is reported now
-    return Model(tokenizer, network, settings)
+    with model_folder.reading(folder):
+        word_heads = open_word_heads(folder, manifest.checksums, Graph)
+    return Model(tokenizer, network, settings, word_heads)
 
 
 def _open_tokenizer(path: Path) -> Tokenizer:

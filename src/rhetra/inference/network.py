@@ -1,6 +1,6 @@
 """What decoding needs from a network. ONNX Runtime and torch each implement it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from tokenizers import Tokenizer
@@ -8,6 +8,7 @@ from tokenizers import Tokenizer
 from rhetra.document import Document
 from rhetra.inference.arrays import Floats, Ints
 from rhetra.inference.windows import SpecialTokens
+from rhetra.inference.word_heads import WordHeads
 from rhetra.tree import Nuclearity
 
 Label = tuple[Nuclearity, str]
@@ -96,3 +97,4 @@ class Model:
     tokenizer: Tokenizer
     network: Network
     settings: Settings
+    word_heads: WordHeads = field(default_factory=WordHeads)

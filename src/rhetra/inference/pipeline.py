@@ -1,4 +1,4 @@
-"""The pipeline for one text: tokens, one encoder pass, units, tree, links."""
+"""The pipeline for one text: tokens, one encoder pass, units, tree, links, signals, titles."""
 
 from dataclasses import replace
 from functools import cached_property, partial
@@ -18,6 +18,7 @@ from rhetra.inference.splitting import Split
 from rhetra.inference.trees import ChosenTree, choose_tree
 from rhetra.inference.units import boundary_codes, complete_units, given_units
 from rhetra.inference.windows import WindowMap
+from rhetra.inference.word_heads import WordReader
 from rhetra.inputs.request import Offsets
 from rhetra.span import Span
 from rhetra.text.sections import find_sections
@@ -50,7 +51,10 @@ class Analysis:
         given = [layer for layer in (given_sentences, given_edus) if layer is not None]
         self._given = [span for layer in given for span in layer]
         cut = text_to_windows(model, text, paragraphs, given)
-        self._encoded = encode_windows(model, cut.tokens, cut.windows, self._given, window_map)
+        self._words = WordReader(model.word_heads, cut.tokens)
+        self._encoded = encode_windows(
+            model, cut.tokens, cut.windows, self._given, window_map, self._words.read
+        )
         self._paragraphs = tuple(Span(b.start, b.end, text[b.start : b.end]) for b in cut.blocks)
         self._sections = find_sections(text, cut.blocks)
         self._sentences, self._edus = complete_units(
@@ -67,9 +71,15 @@ class Analysis:
             sections=self._sections,
         )
 
-    def document(self) -> Document:
-        """The document with every layer that the model has learned."""
-        return replace(self.units(), salience=self.salience(), tree=self.tree(), links=self.links())
+    def document(self, links: tuple[Link, ...] | None = None) -> Document:
+        """The document with every layer that the model has learned. Given `links` are kept."""
+        links = self.links() if links is None else links
+        bare = replace(self.units(), salience=self.salience(), tree=self.tree(), links=links)
+        return self._words.annotate(bare)
+
+    def titles(self, document: Document) -> tuple[Span, ...] | None:
+        """For the chains of any document of this text, if the model has that head."""
+        return self._words.titles(document)
 
     def tree(self) -> Tree | None:
         if not self._model.settings.labels:

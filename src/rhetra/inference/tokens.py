@@ -2,13 +2,14 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 import numpy as np
 from tokenizers import Encoding, Tokenizer
 
 from rhetra.inference.arrays import Ints
+from rhetra.inference.words import Words
 from rhetra.span import Span
 from rhetra.text.blocks import Block
 from rhetra.text.boundaries import (
@@ -33,6 +34,7 @@ class Tokens:
     """The unit that punctuation alone suggests."""
     sure_sentences: tuple[int, ...] = ()
     """The indices of the few tokens at which a rule starts a sentence."""
+    words: Words = field(default_factory=Words)
 
     @cached_property
     def required(self) -> Ints:
@@ -55,9 +57,9 @@ class Tokens:
 def tokenize(tokenizer: Tokenizer, text: str, blocks: Sequence[Block], unknown_id: int) -> Tokens:
     """The tokens of each block's normal form; a block has one at least."""
 
-    def encode(words: str) -> Encoding:
+    def encode(piece: str) -> Encoding:
         # The leading space makes a first word the same token as anywhere else.
-        return tokenizer.encode(" " + words, add_special_tokens=False)
+        return tokenizer.encode(" " + piece, add_special_tokens=False)
 
     @cache
     def is_one_word(left: str, right: str) -> bool:
@@ -66,8 +68,10 @@ def tokenize(tokenizer: Tokenizer, text: str, blocks: Sequence[Block], unknown_i
 
     rows = array("q")  # the four arrays' entries, a token after another
     sure_offsets: list[int] = []
+    words = Words()
     for block in blocks:
         normal = normal_form(text, block, is_one_word)
+        words.add(normal)
         encoding = encode(normal.text)
         special = special_places("" if block.whole else text[block.start : block.end])
         sure_offsets += (block.start + position for position in special.sure_sentences)
@@ -77,7 +81,7 @@ def tokenize(tokenizer: Tokenizer, text: str, blocks: Sequence[Block], unknown_i
             rows.extend(row)
     ids, offsets, allowed, guessed = np.array(rows, dtype=np.int64).reshape(-1, 4).T.copy()
     is_sure = np.isin(offsets, sure_offsets) & (allowed == Boundary.SENTENCE)
-    return Tokens(ids, offsets, allowed, guessed, tuple(np.flatnonzero(is_sure).tolist()))
+    return Tokens(ids, offsets, allowed, guessed, tuple(np.flatnonzero(is_sure).tolist()), words)
 
 
 def _later_rows(
