@@ -28,12 +28,7 @@ def export_run(run: Run, target: Path) -> Table:
             f"{run.folder} has not finished its stage {unfinished[0].name!r}; run the same "
             "`rhetra train` again to resume it."
         )
-    if (
-        target.exists()
-        and not (target / MANIFEST).exists()
-        and (target.is_file() or any(target.iterdir()))
-    ):
-        raise InputError(f"{target} exists and is not a model folder; choose another place.")
+    check_target(target)
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".export-") as scratch:
         folder = Path(scratch, "model")
@@ -50,9 +45,18 @@ def export_run(run: Run, target: Path) -> Table:
         notes = {"recipe": recipe, "data": data, "dev_scores": scores}
         write_manifest(folder, run.recipe.architecture, exported.settings, **notes)
         write_card(folder / CARD, run.recipe, summary, data, scores)
-        _move_files(folder, target)
+        move_files(folder, target)
     rows = [(n, trained.get(n), exported.uncalibrated_scores.get(n), s) for n, s in scores.items()]
     return Table(f"Dev scores of {target}", ("score", "run", "exported", "calibrated"), tuple(rows))
+
+
+def check_target(target: Path) -> None:
+    if (
+        target.exists()
+        and not (target / MANIFEST).exists()
+        and (target.is_file() or any(target.iterdir()))
+    ):
+        raise InputError(f"{target} exists and is not a model folder; choose another place.")
 
 
 def _write_model(run: Run, folder: Path) -> ExportResult:
@@ -74,7 +78,8 @@ def _check_scores(exported: dict[str, float], trained: dict[str, float]) -> None
             )
 
 
-def _move_files(folder: Path, target: Path) -> None:
+def move_files(folder: Path, target: Path) -> None:
+    """Put a finished model folder in its place."""
     if not target.exists():
         folder.rename(target)
         return

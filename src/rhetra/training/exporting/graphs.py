@@ -35,7 +35,7 @@ def encoder_graph(network: TorchNetwork) -> onnx.ModelProto:
         return vectors, network.units(vectors)
 
     inputs = {"ids": torch.arange(5, 12)}
-    return _trace([network.encoder, network.units], encode, inputs, ["vectors", "units"], fold=True)
+    return trace([network.encoder, network.units], encode, inputs, ["vectors", "units"], fold=True)
 
 
 def head_graphs(network: TorchNetwork) -> Iterator[tuple[str, onnx.ModelProto]]:
@@ -49,7 +49,7 @@ def head_graphs(network: TorchNetwork) -> Iterator[tuple[str, onnx.ModelProto]]:
             return torch.stack([head(sentences, cohesion) for head in heads])
 
         inputs = {"sentences": pooled, "cohesion": torch.zeros(7, REACH, COHESION_FEATURES)}
-        yield onnx_network.LINKS, _trace(heads, link, inputs, ["logits"])
+        yield onnx_network.LINKS, trace(heads, link, inputs, ["logits"])
 
 
 def _tree_graphs(network: TorchNetwork, edus: Tensor) -> Iterator[tuple[str, onnx.ModelProto]]:
@@ -70,17 +70,17 @@ def _tree_graphs(network: TorchNetwork, edus: Tensor) -> Iterator[tuple[str, onn
 
         inputs = {"cuts": torch.tensor([[0, 1, 3], [0, 2, 3], [2, 4, 7], [1, 2, 5]])}
         inputs |= {name: examples[name].detach() for name in ("counts", *table_names)}
-        return _trace(scorers, score, inputs, ["logits"])
+        return trace(scorers, score, inputs, ["logits"])
 
     codes = torch.ones(len(edus) + 1, dtype=torch.long)
     names = ["priors", "counts", *split_names, *label_names]
     examples = dict(zip(names, tabulate(edus, codes), strict=True))
-    yield onnx_network.EDUS, _trace(heads, tabulate, {"edus": edus, "codes": codes}, names)
+    yield onnx_network.EDUS, trace(heads, tabulate, {"edus": edus, "codes": codes}, names)
     yield onnx_network.SPLITS, scoring_graph([head.splits for head in heads], split_names)
     yield onnx_network.LABELS, scoring_graph([head.labels for head in heads], label_names)
 
 
-def _trace(
+def trace(
     modules: Sequence[nn.Module],
     function: Callable[..., object],
     inputs: dict[str, Tensor],
