@@ -72,6 +72,19 @@ def hits_page(hits: Iterable[Hit]) -> str:
     return _page(texts, listed)
 
 
+def ink_styles() -> str:
+    """The palette as CSS variables."""
+    inks = "".join(f"--{name}: light-dark({a}, {b}); " for name, (a, b) in INKS.items())
+    return f":root {{ {inks}}}"
+
+
+def diagram_module() -> str:
+    """The scripts that draw a tree, as one module, for the annotation pages to import."""
+    scripts = ("dom", "model", "folding", "diagram-shapes", "diagram")
+    exported = "export { bringInto, DiagramView, itemAt, TextModel };"
+    return "\n".join([*(_asset(f"{name}.js") for name in scripts), exported])
+
+
 def _page(texts: list[dict[str, Any]], hits: list[dict[str, Any]]) -> str:
     data = {
         "texts": texts,
@@ -82,10 +95,9 @@ def _page(texts: list[dict[str, Any]], hits: list[dict[str, Any]]) -> str:
     }
     packed = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     title = f"{len(texts)} documents" if len(texts) > 1 else texts[0]["id"] or "Text"
-    inks = "".join(f"--{name}: light-dark({a}, {b}); " for name, (a, b) in INKS.items())
     return Template(_asset("viewer.html")).substitute(
         title=escape(printable(title)),
-        styles="\n".join([f":root {{ {inks}}}", *(_asset(f"{name}.css") for name in _STYLES)]),
+        styles="\n".join([ink_styles(), *(_asset(f"{name}.css") for name in _STYLES)]),
         data=_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", packed),
         scripts="\n".join(_asset(f"{name}.js") for name in _SCRIPTS),
     )
