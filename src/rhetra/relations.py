@@ -103,6 +103,32 @@ _RST_DT_CLASSES = {
 _GUM_CLASSES = frozenset(name.partition("-")[0] for name in GUM_GLOSSES) - {"same"}
 _RST_DT_SUFFIX = re.compile(r"(?:-[sn])?(?:-e)?$")
 
+_DISRPT_MEMBERS = {
+    "alternation": "joint-disjunction",
+    "attribution": "attribution-negative attribution-positive",
+    "causal": "causal-cause causal-result",
+    "comment": "evaluation-comment",
+    "concession": "adversative-concession",
+    "condition": "contingency-condition",
+    "conjunction": "joint-list joint-other",
+    "contrast": "adversative-antithesis adversative-contrast",
+    "elaboration": "elaboration-additional elaboration-attribute",
+    "explanation": "explanation-evidence explanation-justify explanation-motivation",
+    "frame": "context-background",
+    "mode": "mode-manner mode-means",
+    "organization": "organization-heading organization-phatic organization-preparation",
+    "purpose": "purpose-attribute purpose-goal",
+    "query": "topic-question topic-solutionhood",
+    "reformulation": "restatement-partial restatement-repetition",
+    "temporal": "context-circumstance joint-sequence",
+}
+DISRPT_LABELS = tuple(_DISRPT_MEMBERS)
+"""The 17 labels of the 2025 shared task."""
+DISRPT_LABEL_OF = {
+    relation: label for label, names in _DISRPT_MEMBERS.items() for relation in names.split()
+}
+"""By GUM's relation. `same-unit` has none: its parts are one unit of a pair."""
+
 
 def coarse_classes(relations: Iterable[str]) -> dict[str, str]:
     """The coarse class of each of a corpus's relations; one that has none stays as it is.

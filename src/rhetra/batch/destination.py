@@ -23,10 +23,10 @@ def grows(output: PathLike, format: str | None) -> bool:
     path = as_path(output, "The output")
     is_device = path.exists() and not path.is_file()
     is_jsonl = (format or path.suffix).lower().removeprefix(".") == "jsonl"
-    return is_jsonl and not is_device and not _is_folder(output)
+    return is_jsonl and not is_device and not names_a_folder(output)
 
 
-def _is_folder(output: PathLike) -> bool:
+def names_a_folder(output: PathLike) -> bool:
     return is_folder(as_path(output, "The output")) or os.fspath(output).endswith(("/", os.sep))
 
 
@@ -37,7 +37,7 @@ class Destination:
         self._reader = reader
         self._target = target if callable(target) else as_path(target, "The output")
         path = self._target if isinstance(self._target, Path) else None
-        self._is_folder = not callable(target) and _is_folder(target)
+        self._is_folder = not callable(target) and names_a_folder(target)
         try:
             chosen = choose_format(path, format or ("json" if self._is_folder else None))
         except FormatError as error:

@@ -21,17 +21,17 @@ def read_file(
 ) -> list[Document]:
     """`id` is for a document that the file does not name; by default it is the file's stem."""
     name = name_of_file(path)
-    is_too_large = path is not None and os.path.isfile(path) and path.stat().st_size > MAX_BYTES
-    if is_too_large or len(data := read_bytes(path, MAX_BYTES + 1)) > MAX_BYTES:
-        raise FormatError(
-            f"{name}: it is past the limit of {MAX_BYTES:,} bytes for one file; split it into a "
-            "folder of smaller ones."
-        )
+    data = _read_within_limit(path)
     plain = Path("stdin") if path is None else unpacked_name(path)
     try:
         if format is None and format_of(plain) is None:
             check_signature(data, name)  # another name would not help such a file
         chosen = choose_format(plain, format, reading=True)
+        if chosen.name == "rels":
+            raise FormatError(
+                f"{name}: a .rels file has pairs, and no documents. Give it to `rhetra parse` or "
+                "`rhetra eval` by its name, with no files of other kinds."
+            )
         if chosen.read is None:
             raise FormatError(
                 f"{name}: Rhetra writes .{chosen.name} but does not read it; use .json. A table "
@@ -45,6 +45,21 @@ def read_file(
     if not text.strip():
         raise FormatError(f"{name}, line 1: the file is empty; restore it, or remove it.")
     return list(chosen.read(Source(text, name, id or plain.stem)))
+
+
+def read_source(path: Path, encoding: str | None = None) -> Source:
+    """The text of a file that holds no documents."""
+    return Source(decode(_read_within_limit(path), str(path), encoding), str(path))
+
+
+def _read_within_limit(path: Path | None) -> bytes:
+    is_too_large = path is not None and os.path.isfile(path) and path.stat().st_size > MAX_BYTES
+    if is_too_large or len(data := read_bytes(path, MAX_BYTES + 1)) > MAX_BYTES:
+        raise FormatError(
+            f"{name_of_file(path)}: it is past the limit of {MAX_BYTES:,} bytes for one file; "
+            "split it into a folder of smaller ones."
+        )
+    return data
 
 
 def _declared_encoding(data: bytes, name: str) -> str | None:

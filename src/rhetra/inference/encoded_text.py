@@ -49,7 +49,7 @@ def encode_windows(
     windows: Sequence[Window],
     given: Sequence[Span],
     window_map: WindowMap,
-    read_vectors: Callable[[int, Floats], None],
+    read_vectors: Callable[[int, Floats], None] | None = None,
 ) -> EncodedText:
     """Run the encoder, such that the `given` spans and the model's own units can be pooled.
 
@@ -61,7 +61,8 @@ def encode_windows(
     def encode(window: Window) -> tuple[Floats, Ints, Ints, Floats]:
         vectors, logits = model.network.encode(window.ids)
         vectors, own = vectors[window.positions], slice(window.first, window.stop)
-        read_vectors(window.first, vectors)
+        if read_vectors is not None:
+            read_vectors(window.first, vectors)
         probs = sigmoid(logits[window.positions])
         probs[tokens.allowed[own] == Boundary.PARAGRAPH] = 1
         boundaries = _decide_boundaries(probs, tokens.allowed[own], model.settings)

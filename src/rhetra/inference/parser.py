@@ -15,10 +15,12 @@ from rhetra.errors import InputError, ModelError, RhetraWarning
 from rhetra.formats.carrying import carried_over
 from rhetra.inference.completion import is_whole
 from rhetra.inference.network import Model, StructureModel
+from rhetra.inference.pairs import choose_labels
 from rhetra.inference.pipeline import Analysis
 from rhetra.inference.units import choose_blocks, given_units
 from rhetra.inference.windows import Window
 from rhetra.inputs.corpus import Corpus, read_one
+from rhetra.inputs.pairs import Pair
 from rhetra.inputs.request import Offsets, Request
 from rhetra.text.language import is_plainly_not_english
 from rhetra.text.layout import ParagraphMode, find_blocks
@@ -253,6 +255,16 @@ def attempt_all(
             if isinstance(result, Document) and result is not request.stored:
                 parser._check_language(result)
             yield result
+
+
+def labels_of_pairs(parser: Parser, document: Document, pairs: Sequence[Pair]) -> list[str]:
+    """One of DISRPT's labels for each of a document's given pairs."""
+    if parser._structure_model is not None:
+        raise ModelError("This model cannot label pairs; use a bundled one, or one like it.")
+    parser._check(Request(document.text, document.id))
+    parser._check_language(document)
+    with thread_pool(parser._threads) as pool:
+        return choose_labels(parser._model, document, pairs, pool.map)
 
 
 def _kept(request: Request, progress: OnRead | None) -> Document | None:

@@ -155,7 +155,7 @@ def _likely_cuts(
     """For each span its best cut, and then any others that have the `least` probability."""
     for start in range(0, len(spans), _SPANS_A_CALL):
         batch = spans[start : start + _SPANS_A_CALL]
-        candidates = [_candidates(scorer.priors, depths, *span) for span in batch]
+        candidates = [candidate_cuts(scorer.priors, depths, *span) for span in batch]
         sizes = np.array([len(of_span) for of_span in candidates])
         cuts = np.concatenate(candidates)
         firsts, stops = np.array(batch).repeat(sizes, axis=0).T
@@ -168,7 +168,7 @@ def _likely_cuts(
             yield [best, *(pair for pair in of_span if pair[1] >= least and pair is not best)]
 
 
-def _candidates(priors: Floats | None, depths: Ints, first: int, stop: int) -> Ints:
+def candidate_cuts(priors: Floats | None, depths: Ints, first: int, stop: int) -> Ints:
     """The cuts to score: of those that the required nodes allow, the likeliest by their priors."""
     cuts = allowed_cuts(depths, first, stop)
     if priors is None or len(cuts) <= MOST_CANDIDATES:

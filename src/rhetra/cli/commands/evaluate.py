@@ -12,11 +12,12 @@ from rhetra._helpers.extras import require_extra
 from rhetra._helpers.files import write_whole
 from rhetra.batch.machines import Machines
 from rhetra.batch.scoring import Scoring, predict, read_predictions
-from rhetra.cli import options, scoreboard
+from rhetra.cli import options, pairs, scoreboard
 from rhetra.cli.console import Bar, print_table
 from rhetra.errors import WrongCallError
 from rhetra.inference.model_folder import locate, read_manifest
 from rhetra.inputs.corpus import read
+from rhetra.inputs.pairs import is_rels
 from rhetra.metrics import report
 from rhetra.metrics.analyses import ANALYSES
 from rhetra.metrics.score import Average
@@ -69,6 +70,22 @@ def evaluate(
         raise WrongCallError(
             "--model, --gold-edus and --paragraphs score a model; leave out PREDICTED."
         )
+    if is_rels(gold_path):
+        pairs.refuse_options(
+            {
+                "--split": split,
+                "--metric": metric != "original",
+                "--labels": labels != "fine",
+                "--average": average != "micro",
+                "--analysis": analysis,
+                "--plots": plots,
+                "--gold-edus": gold_edus,
+                "--paragraphs": paragraphs != "auto",
+            }
+        )
+        system = predicted_path or Machines(model, jobs, device)
+        pairs.score(gold_path, system, against, encoding, intervals=intervals, as_json=as_json)
+        return
     if plots is not None:
         require_extra("plot", "--plots")
     if model and read_manifest(locate(model, None)).architecture == "syntax":

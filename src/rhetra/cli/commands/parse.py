@@ -13,13 +13,14 @@ from rhetra.batch.destination import grows
 from rhetra.batch.job import as_it_is
 from rhetra.batch.machines import Machines, Workers
 from rhetra.batch.parsing import Parsing, cannot_resume
-from rhetra.cli import options
+from rhetra.cli import options, pairs
 from rhetra.cli.console import LONG_PARSING, Bar, Failures
 from rhetra.cli.corpus_run import reporting_run
 from rhetra.cli.outputs import DRAWING, choose_target, draw
 from rhetra.errors import WrongCallError
 from rhetra.formats.registry import FORMATS
 from rhetra.inputs.corpus import Corpus
+from rhetra.inputs.pairs import is_rels
 from rhetra.inputs.request import MAX_LENGTH
 
 _RAY_ADDRESS = re.compile(r"auto|local|[\w.\[\]:-]+:\d+|ray://.+")
@@ -65,7 +66,22 @@ def parse(
     device: options.Device = "cpu",
     max_length: options.MaxLength = MAX_LENGTH,
 ) -> None:
-    """Find the EDUs, the RST tree and the topic chains of texts."""
+    """Find the EDUs, the RST tree and the topic chains of texts; or label a .rels file's pairs."""
+    if paths and all(map(is_rels, paths)):
+        pairs.refuse_options(
+            {
+                "--from": input_format,
+                "--paragraphs": paragraphs != "auto",
+                "--keep-tree": keep_tree,
+                "--split": split,
+                "--text-field": text_field,
+                "--id-field": id_field,
+                "--resume": resume,
+                "--ray": ray,
+            }
+        )
+        pairs.label(paths, output, format, Machines(model, jobs, device, max_length), encoding)
+        return
     cluster = None
     if ray:
         paths, cluster = _on_ray(paths or [], device, jobs)
