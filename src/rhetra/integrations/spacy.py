@@ -66,7 +66,8 @@ class Component:
         for key in list(filter(_CHAIN_KEY.fullmatch, doc.spans)):
             del doc.spans[key]
         for number, chain in enumerate(document.chains or (), 1):
-            key, attrs = f"chain_{number}", {"keywords": list(chain.keywords)}
+            key = f"chain_{number}"
+            attrs = {"keywords": list(chain.keywords), "title": chain.title and chain.title.text}
             sentences = [words.span(s.start, s.end, key) for s in chain.sentences]
             doc.spans[key] = AnchoredSpanGroup(doc, name=key, spans=sentences, attrs=attrs)
         return doc

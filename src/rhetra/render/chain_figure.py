@@ -1,4 +1,4 @@
-"""Topic chains: the sentences one under another, arcs that link them, and keywords."""
+"""Topic chains: the sentences one under another, arcs that link them, and their names."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -47,13 +47,14 @@ def chain_scene(chart: ChainRows, shown: range, right_to_left: bool) -> Scene:
 
 
 def _keywords(chart: ChainRows, shown: range, x: float) -> dict[int, list[TextLabel]]:
-    """Each chain's keywords stand beside its first sentence."""
+    """Each chain's title, or else its keywords, stand beside its first sentence."""
     found: dict[int, list[TextLabel]] = {}
     for strand in chart.strands:
         chains = strand.side.document.chains or ()
         for chain, rows, ink in zip(chains, strand.rows, strand.inks, strict=True):
             first = next((row for row in rows if row in shown), None)
-            if first is not None and (words := ", ".join(chain.keywords)):
+            words = chain.title.text if chain.title else ", ".join(chain.keywords)
+            if first is not None and words:
                 style = TextLabel(
                     x, 0, "", _KEYWORD_SIZE, ink, "left", not strand.dashed, strand.dashed
                 )

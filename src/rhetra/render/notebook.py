@@ -3,6 +3,7 @@
 from html import escape
 
 from rhetra.document import Document
+from rhetra.render.cues import kind_of, signals_by_node, words_of
 from rhetra.render.figures import chain_figure, tree_figure
 from rhetra.render.lettering import printable
 from rhetra.render.sides import Side
@@ -10,6 +11,7 @@ from rhetra.render.svg import to_svg
 
 _MOST_COLUMNS, _OVERVIEW_COLUMNS, _MOST_UNITS = 16, 9, 60
 _FRAME = '<div style="overflow: auto; max-height: 640px">{}</div>'
+_CELL = '<{tag} style="text-align: left">{content}</{tag}>'
 # Jupyter's own styles would shrink a wide figure until it could not be read.
 _FULL_SIZE = '<svg style="max-width: none; display: block" '
 
@@ -27,6 +29,7 @@ def notebook_html(document: Document) -> str:
     if document.tree is not None:
         is_whole = len(edus) <= _MOST_COLUMNS
         parts.append(to_svg(tree_figure(sides, columns=None if is_whole else _OVERVIEW_COLUMNS)))
+        parts += _signal_table(document)
     units = (document.sentences if document.links else edus or document.sentences) or ()
     if document.links:
         parts.append(to_svg(chain_figure(sides, range(min(len(units), _MOST_UNITS)))))
@@ -42,3 +45,24 @@ def notebook_html(document: Document) -> str:
         f'<div class="tex2jax_ignore mathjax_ignore"><small>{escape(printable(note))}</small>'
         f"{frames}</div>"
     )
+
+
+def _signal_table(document: Document) -> list[str]:
+    """The first relations that have signals, if any has."""
+    signals = signals_by_node(document)
+    nodes = [node for node in document.tree.walk() if node.edus in signals] if document.tree else []
+    rows = []
+    for node in sorted(nodes, key=lambda node: node.children[1].start)[:_MOST_UNITS]:
+        marks = (
+            f"<mark>{escape(printable(words_of(signal, document.text)))}</mark> "
+            f"<small>{escape(printable(kind_of(signal)))}</small>"
+            for signal in signals[node.edus]
+        )
+        edus, relation = f"{node.edus.start + 1}–{node.edus.stop}", printable(node.relation or "")
+        rows.append(_row("td", edus, escape(relation), ", ".join(marks)))
+    header = _row("th", "EDUs", "Relation", "Signals")
+    return [f"<table>{header}{''.join(rows)}</table>"] if rows else []
+
+
+def _row(tag: str, *cells: str) -> str:
+    return f"<tr>{''.join(_CELL.format(tag=tag, content=cell) for cell in cells)}</tr>"

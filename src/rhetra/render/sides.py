@@ -1,13 +1,14 @@
 """What is drawn: one document, or gold beside a prediction, with their differences."""
 
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rhetra.document import UNIT_LAYERS, Document, Documents, each_document
 from rhetra.metrics.items import inner_nodes
 from rhetra.metrics.pairing import pair_documents
-from rhetra.span import spans_from_starts
+from rhetra.span import Span, spans_from_starts
 from rhetra.text.positions import unspaced_edges, unspaced_offsets
 from rhetra.tree import Tree, inner_rows
 
@@ -71,6 +72,14 @@ def _onto(document: Document, text: str) -> Document:
         units and spans_from_starts(text, [offsets[edge] for edge in unspaced_edges(units)[:-1]])
         for units in (getattr(document, layer) for layer in UNIT_LAYERS)
     )
+    former = unspaced_offsets(document.text)
+
+    def moved(spans: Sequence[Span]) -> tuple[Span, ...]:
+        places = ((bisect_left(former, s.start), bisect_left(former, s.end)) for s in spans)
+        edges = ((offsets[first], offsets[stop - 1] + 1) for first, stop in places if first < stop)
+        return tuple(Span(start, end, text[start:end]) for start, end in edges)
+
+    on_nodes = (signal for signal in document.signals or () if isinstance(signal.source, range))
     return Document(
         id=document.id,
         text=text,
@@ -79,4 +88,6 @@ def _onto(document: Document, text: str) -> Document:
         edus=edus,
         tree=document.tree and Tree(text, edus, inner_rows(document.tree)),
         links=document.links,
+        signals=document.signals and tuple(replace(s, tokens=moved(s.tokens)) for s in on_nodes),
+        titles=document.titles and moved(document.titles),
     )

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
 from rhetra.document import Document
+from rhetra.render.cues import cue, signals_by_node
 from rhetra.tree import Node
 
 _DOUBTFUL = 0.3
@@ -41,17 +42,18 @@ def draw_document(document: Document, width: int) -> Iterator[Text]:
     yield Text.assemble((title, "bold"), (", ".join(sizes), "dim"))
     if document.tree is not None:
         yield Text()
-        yield from _tree_lines(document.tree.root, width)
+        cues = {edus: cue(own, document.text) for edus, own in signals_by_node(document).items()}
+        yield from _tree_lines(document.tree.root, cues, width)
         if document.tree.root.children:
             yield Text()
-            yield Text("● nucleus   ○ satellite   % confidence", "dim")
+            yield Text("● nucleus   ○ satellite   % confidence" + "   “signal”" * bool(cues), "dim")
     if document.chains:
         yield Text()
         yield Text("Topic chains", "bold")
         yield from _chain_lines(document, width)
 
 
-def _tree_lines(root: Node, width: int) -> Iterator[Text]:
+def _tree_lines(root: Node, cues: Mapping[range, str], width: int) -> Iterator[Text]:
     most_guides = max(4, (width - _LEAST_TEXT_WIDTH) // 2)
     guides: list[str] = []
     pending = [(root, 0, True)]
@@ -68,7 +70,7 @@ def _tree_lines(root: Node, width: int) -> Iterator[Text]:
             line, (_MARKS[node.role], "dim" if node.role == "satellite" else ""), " "
         )
         if node.nuclearity:
-            yield line + _label(node)
+            yield _with_cue(line + _label(node), cues.get(node.edus, ""), width)
             children = node.children
             pending += [(child, depth + 1, child == children[-1]) for child in reversed(children)]
         else:
@@ -87,13 +89,25 @@ def _label(node: Node) -> Text:
     )
 
 
+def _with_cue(line: Text, words: str, width: int) -> Text:
+    """Where the line has no room, the cue is left out: the text below has its words."""
+    words = harmless(words)
+    return line + f" {words}" if words and line.cell_len + 1 + cell_len(words) <= width else line
+
+
 def _chain_lines(document: Document, width: int) -> Iterator[Text]:
     edu_starts = [edu.start for edu in document.edus or ()]
     digits = len(str(len(edu_starts)))
     for index, chain in enumerate(document.chains or ()):
         colour = _CHAIN_COLOURS[index % len(_CHAIN_COLOURS)]
         yield Text()
-        yield Text(harmless(", ".join(chain.keywords)) or "(no keywords)", f"bold {colour}")
+        keywords = harmless(", ".join(chain.keywords))
+        if chain.title is None:
+            yield Text(keywords or "(no keywords)", f"bold {colour}")
+        else:
+            title = Text.assemble((harmless(chain.title.text), f"bold {colour}"))
+            fits = keywords and title.cell_len + 2 + cell_len(keywords) <= width
+            yield title + Text.assemble((f"  {keywords}", "dim")) if fits else title
         for sentence in chain.sentences:
             number = f"{bisect_right(edu_starts, sentence.start):>{digits}} " if edu_starts else ""
             bar = Text.assemble(("│ ", colour))

@@ -9,6 +9,7 @@ from rhetra.analysis.transforms import relations_of
 from rhetra.metrics.report import evaluate, f1_scores
 from rhetra.relations import gloss
 from rhetra.render.chain_rows import ChainRows, Strand, chain_rows
+from rhetra.render.cues import cue, kind_of, signals_by_node, words_of
 from rhetra.render.figures import chain_figure
 from rhetra.render.lettering import is_right_to_left
 from rhetra.render.sides import Side
@@ -92,7 +93,21 @@ def _tree(side: Side, boxes: Sequence[Box], offsets: Offsets) -> Json:
         }
         for box in boxes
     ]
-    return {"name": side.name, "nodes": _packed(nodes)}
+    return {"name": side.name, "nodes": _packed(nodes), "signals": _signals(side, boxes, offsets)}
+
+
+def _signals(side: Side, boxes: Sequence[Box], offsets: Offsets) -> dict[int, Json]:
+    """By the index of each node that has any."""
+    by_node, text = signals_by_node(side.document), side.document.text
+    return {
+        index: {
+            "cue": cue(signals, text),
+            "named": [[words_of(signal, text), kind_of(signal)] for signal in signals],
+            "tokens": [list(offsets(t).values()) for signal in signals for t in signal.tokens],
+        }
+        for index, box in enumerate(boxes)
+        if (signals := by_node.get(box.node.edus))
+    }
 
 
 def _camel_case(name: str) -> str:
@@ -122,7 +137,12 @@ def _strand(strand: Strand) -> Json:
         for arc in strand.arcs
     ]
     chains: list[Json] = [
-        {"keywords": chain.keywords, "rows": rows, "ink": ink}
+        {
+            "title": chain.title and chain.title.text,
+            "keywords": chain.keywords,
+            "rows": rows,
+            "ink": ink,
+        }
         for chain, rows, ink in zip(document.chains or (), strand.rows, strand.inks, strict=True)
     ]
     if document.tree is not None and has_bridge(document):

@@ -7,10 +7,12 @@ function keywordsOf(chain) {
     class: classes({ keywords: true, dashed: chain.strand.dashed }),
     dir: "auto",
   };
+  const keywords = chain.keywords.join(", ");
   return html(
     "span",
     { ...attributes, style: inked(chain.ink) },
-    chain.keywords.join(", ") || "(no keywords)",
+    chain.title ?? (keywords || "(no keywords)"),
+    chain.title && [" ", html("small", { class: "muted" }, keywords)],
   );
 }
 

@@ -13,6 +13,10 @@ const confidenceOf = (item) =>
   item.confidence !== null && quiet(`confidence ${percent(item.confidence)}`);
 const sideOf = ({ name }) => name && html("b", {}, name);
 
+function signalChip([words, kind]) {
+  return html("span", {}, html("bdi", { class: "signal", lang: "" }, words), " ", quiet(kind));
+}
+
 function inTreeButton(item) {
   return item.node && standsFor(item, html("button", { class: "in-tree" }, "Show in the tree"));
 }
@@ -70,7 +74,7 @@ function nodeLines(model, node) {
       joint && confidenceOf(joint),
       differenceOf(model, node),
     ),
-    line(quiet(model.glosses[joint?.relation])),
+    line(...(joint?.signals?.named ?? []).map(signalChip), quiet(model.glosses[joint?.relation])),
   ];
 }
 

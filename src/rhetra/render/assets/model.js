@@ -22,7 +22,7 @@ function overlapping(spans, { start, end }) {
 }
 
 class Tree {
-  constructor({ name, nodes }) {
+  constructor({ name, nodes, signals }) {
     this.name = name;
     this.nodes = unpacked(nodes);
     this.root = Object.assign(this.nodes[0], {
@@ -33,6 +33,7 @@ class Tree {
     });
     this.nodes.forEach((node, index) => {
       Object.assign(node, { kind: "node", tree: this, index, head: this.nodes[node.head] });
+      node.signals = signals[index];
       node.children = node.children.map((child) => this.nodes[child]);
       node.children.forEach((child, place) => {
         const isSatellite = node.nuclearity[place] === "S";

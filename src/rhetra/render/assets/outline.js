@@ -94,6 +94,7 @@ class OutlineView {
       isInner && relationChip(node),
       caption,
       node.confidence !== null && html("small", { dir: "ltr" }, `· ${percent(node.confidence)}`),
+      node.signals && html("span", { class: "cue", lang: "" }, node.signals.cue),
       isInner && html("span", { class: "toggle", title: "Fold or unfold", "aria-hidden": true }),
       html("span", { class: "words", dir: direction(node.head), lang: "" }, words),
     );

@@ -6,6 +6,7 @@
 
 class TextView {
   #marks = new Marks();
+  #marked = {};
 
   constructor(model) {
     this.model = model;
@@ -55,6 +56,23 @@ class TextView {
       `${name}-satellite`,
       this.#elements(parts.filter((p) => p.role === "satellite")),
     );
+    this.#marked[name] = item;
+    this.#markSignals(this.#marked.lit ?? this.#marked.selected);
+  }
+
+  /** The words that signal a node's relation; for an EDU, the relation that it stands in. */
+  #markSignals(item) {
+    const joint = item?.children?.length ? item : item?.parent;
+    const ranges = (joint?.signals?.tokens ?? []).flatMap(([start, end]) =>
+      overlapping(this.model.pieces, { start, end }).map((piece) => {
+        const within = (offset) => Math.max(0, Math.min(offset, piece.end) - piece.start);
+        const range = new Range();
+        range.setStart(piece.element.firstChild, within(start));
+        range.setEnd(piece.element.firstChild, within(end));
+        return range;
+      }),
+    );
+    CSS.highlights?.set("signal", new Highlight(...ranges));
   }
 
   reveal(item) {
