@@ -1,5 +1,6 @@
 """A text as the encoder's tokens, each tied to an offset in the input."""
 
+import re
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +8,9 @@ from functools import cache, cached_property
 
 import numpy as np
 from tokenizers import Encoding, Tokenizer
+from tokenizers.models import Unigram
 
+from rhetra._helpers.scripts import OPENING_BRACKETS, has_unspaced_script
 from rhetra.inference.arrays import Ints
 from rhetra.inference.words import Words
 from rhetra.span import Span
@@ -19,6 +22,18 @@ from rhetra.text.boundaries import (
     special_places,
 )
 from rhetra.text.normal_form import NormalForm, normal_form
+from rhetra.text.stops import Place, places_by_marks
+
+# XLM-RoBERTa has single tokens for "的方式" and "。《", but an EDU may start inside them.
+# Uncut, they hide one in thirty of GCDT's EDUs.
+_CUT_IN_TOKEN = re.compile(
+    rf"(?<=的)(?=\w)(?!确|確|士|に|な)|(?<=[。:,!?、》」)\"])(?=[(\d\"{OPENING_BRACKETS}])"
+)
+_ALLOWED_AT = {
+    Place.INSIDE_UNIT: Boundary.NONE,
+    Place.INSIDE_SENTENCE: Boundary.EDU,
+    Place.SENTENCE_START: Boundary.SENTENCE,
+}
 
 
 @dataclass(frozen=True)
@@ -72,25 +87,52 @@ def tokenize(tokenizer: Tokenizer, text: str, blocks: Sequence[Block], unknown_i
     for block in blocks:
         normal = normal_form(text, block, is_one_word)
         words.add(normal)
-        encoding = encode(normal.text)
+        pieces = list(_pieces(tokenizer, normal.text, encode(normal.text)))
         special = special_places("" if block.whole else text[block.start : block.end])
         sure_offsets += (block.start + position for position in special.sure_sentences)
-        first_id = (encoding.ids or [unknown_id])[0]
+        places = {} if block.whole else places_by_marks(normal, text)
+        for position, place in places.items():
+            offset = normal.offsets[position]
+            special.allowed.setdefault(offset - block.start, _ALLOWED_AT[place])
+            if place is Place.SENTENCE_START:
+                sure_offsets.append(offset)
+        first_id = pieces[0][0] if pieces else unknown_id
         rows.extend((first_id, block.start, Boundary.PARAGRAPH, Boundary.PARAGRAPH))
-        for row in _later_rows(block, normal, encoding, special.allowed):
+        for row in _later_rows(block, normal, pieces[1:], special.allowed):
             rows.extend(row)
     ids, offsets, allowed, guessed = np.array(rows, dtype=np.int64).reshape(-1, 4).T.copy()
     is_sure = np.isin(offsets, sure_offsets) & (allowed == Boundary.SENTENCE)
     return Tokens(ids, offsets, allowed, guessed, tuple(np.flatnonzero(is_sure).tolist()), words)
 
 
+def _pieces(tokenizer: Tokenizer, text: str, encoding: Encoding) -> Iterator[tuple[int, int]]:
+    """Each token's id and its position in the text. One that may hide an EDU's start is cut."""
+    starts = [start - 1 for start, _ in encoding.offsets]  # less the leading space
+    if not isinstance(tokenizer.model, Unigram) or not has_unspaced_script(text):
+        yield from zip(encoding.ids, starts, strict=True)
+        return
+    for token, start in zip(encoding.ids, starts, strict=True):
+        spelling = tokenizer.id_to_token(token) or ""
+        parts = _CUT_IN_TOKEN.split(spelling)
+        if len(parts) == 1 or not text.startswith(spelling, start):
+            yield token, start
+            continue
+        for part in parts:
+            for piece in tokenizer.model.tokenize(part):
+                yield piece.id, start
+                start += len(piece.value)
+
+
 def _later_rows(
-    block: Block, normal: NormalForm, encoding: Encoding, special: dict[int, Boundary]
+    block: Block,
+    normal: NormalForm,
+    pieces: Sequence[tuple[int, int]],
+    special: dict[int, Boundary],
 ) -> Iterator[tuple[int, int, Boundary, Boundary]]:
     """The id, offset, allowed unit and guessed unit of each of a block's tokens but the first."""
     previous_offset = block.start
-    for token, (start, _) in zip(encoding.ids[1:], encoding.offsets[1:], strict=True):
-        position = min(max(start - 1, 0), len(normal.text) - 1)  # less the leading space
+    for token, start in pieces:
+        position = min(max(start, 0), len(normal.text) - 1)
         if normal.text[position] == " ":
             position += 1
         offset = normal.offsets[position]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from rhetra._helpers.scripts import columns
 from rhetra.span import trimmed_span
 
 BlockKind = Literal["prose", "heading", "code", "table", "rule"]
@@ -47,7 +48,10 @@ class Line(NamedTuple):
 
     @property
     def width(self) -> int:
-        return self.indent + self.end - self.start if self.text else 0
+        """In columns, of which a Chinese character takes two."""
+        if not self.text:
+            return 0
+        return self.indent + self.end - self.start + columns(self.text) - len(self.text)
 
 
 class MarkedBlock(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rhetra.text.abbreviations import is_tied_across_stop
 from rhetra.text.blocks import BULLETS
 
 _MARKER = re.compile(
@@ -69,11 +70,19 @@ def _runs(paragraph: str) -> list[list[re.Match[str]]]:
 
 def _is_no_marker(marker: re.Match[str]) -> bool:
     before = _before(marker)
+    if marker["close"] == "." and _is_ordinal(marker):
+        return True
     if marker["close"] == ".":  # a capital with a stop is an initial
         return bool(marker["open"]) or marker["label"].isupper() or _takes_a_number(before)
     if marker["open"]:
         return _takes_a_number(before)
     return before.rfind("(") > before.rfind(")")  # the bracket closes an aside
+
+
+def _is_ordinal(marker: re.Match[str]) -> bool:
+    before = " ".join([*_before(marker).split(), marker["label"] + ". "])
+    after = marker.string[marker.end() : marker.end() + _LOOK_BACK]
+    return is_tied_across_stop(before + " ".join(after.split()), len(before))
 
 
 def _takes_a_number(words: str) -> bool:

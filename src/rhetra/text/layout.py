@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, get_args
 
+from rhetra._helpers.scripts import CJK, CLOSING_BRACKETS, SURE_STOPS, columns
 from rhetra.errors import InputError
 from rhetra.span import trimmed_span
 from rhetra.text.blocks import BULLETS, LIST_ITEM, Line, split_lines
@@ -14,7 +15,12 @@ from rhetra.text.markup.reader import find_marked_blocks
 ParagraphMode = Literal["auto", "blank-lines", "lines", "none"]
 PARAGRAPH_MODES: tuple[str, ...] = get_args(ParagraphMode)
 
-_CLOSED = re.compile(r"[.!?:…。！？][\"'”’)\]*_]*$")
+_CLOSED = re.compile(
+    rf"(?:[.!?:…！？：\u037e{SURE_STOPS}]|[ά-ώ];)[\"'”’“»«)）\]*_{CLOSING_BRACKETS}]*$"
+)
+_MAY_WRAP = re.compile(f"[ {CJK}]")
+_FIRST_WORD = re.compile(rf"[^\s{CJK}]+|\S")
+_INNER_STOP = re.compile(rf"[{SURE_STOPS}]|[\u0590-\u06ff]\. ")
 # Both are judgements: the widths at which people wrap, and how ragged a wrapped edge may be.
 _WRAP_WIDTHS = range(20, 161)
 _FULL_SHARE = 0.85
@@ -32,7 +38,7 @@ def find_blocks(text: str, mode: str = "auto") -> list[Block]:
         return [Block(everything.start, everything.end)] if everything.text else []
     parts = list(_blocks_and_lines(text))
     prose = [part for part in parts if isinstance(part, Line)]
-    width = max((line.width for line in prose if " " in line.text), default=0)
+    width = max((line.width for line in prose if _MAY_WRAP.search(line.text)), default=0)
     if mode == "auto":
         mode = "blank-lines" if _has_blank_line(parts) or _is_wrapped(prose, width) else "lines"
 
@@ -84,7 +90,8 @@ def _has_blank_line(parts: Sequence[Block | Line]) -> bool:
 
 def _is_full(line: Line, following: Line, width: int) -> bool:
     """Whether the next line's first word would hardly have fitted on this one."""
-    return line.width + 1 + len(following.text.split(maxsplit=1)[0]) > _FULL_SHARE * width
+    word = _FIRST_WORD.search(following.text)
+    return line.width + 1 + columns(word.group() if word else "") > _FULL_SHARE * width
 
 
 def _is_closed(line: Line) -> bool:
@@ -102,6 +109,8 @@ def _is_wrapped(lines: Sequence[Line], width: int) -> bool:
     mid_sentence = [after for line, after in full if not _is_closed(line)]
     # Titles and list entries can be of even width too, but none goes on in lower case.
     runs_on = any(after.text[0].islower() for after in mid_sentence) or _is_closed(filled[-1])
+    # A script with no capitals shows it by a sentence that ends inside a line.
+    runs_on = runs_on or any(_INNER_STOP.search(after.text) for after in mid_sentence)
     return 2 * len(full) >= len(breaks) and 3 * len(mid_sentence) >= len(full) and runs_on
 
 
@@ -116,7 +125,7 @@ def _interrupts(previous: Line, line: Line, following: str, width: int, in_list:
     return (
         in_list
         or has_sibling
-        or previous.text.endswith(":")
+        or previous.text.endswith((":", "："))
         or line.text[0] in BULLETS
         or not _is_full(previous, line, width)
     )

@@ -10,10 +10,12 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from rhetra._helpers.scripts import CJK
 from rhetra.text.blocks import BULLETS, Block
 from rhetra.text.glued_stops import find_glued_stops
 from rhetra.text.markup.titles import ROLE
 from rhetra.text.markup.wiki import WIKI_HEADING
+from rhetra.text.positions import without_spaces
 
 _BLOCK_MARK = re.compile(
     rf"\ufeff?(?:>\s*)*(?:(?:#{{1,6}}|[-*+{BULLETS}]|\d{{1,3}}[.)])\s+(?:\[[ xX]\]\s+)?)?"
@@ -21,13 +23,18 @@ _BLOCK_MARK = re.compile(
 _ADORNMENT_LINE = re.compile(r"\A([^\w\s])\1+(?=[ \t]*[\r\n])|(?<=\s)([^\w\s])\2+\Z")
 _QUOTE_MARK = re.compile(r"(?<=[\r\n])[ \t]*>[> \t]*")
 # In each pattern, the groups are the marks.
-_INLINE_MARKS = (
+_PAIRED_MARKS = (
     re.compile(r"(!?\[)[^\[\]]{1,300}(\]\([^()\s]{1,2000}\))"),
-    re.compile(r"(?<![\w*])(\*{1,3})(?=[^\s*])[^*]{1,500}(?<=\S)(\1)(?![\w*])"),
+    re.compile(
+        rf"(?<![^\W{CJK}])(?<!\*)(\*{{1,3}})(?=[^\s*])[^*]{{1,500}}(?<=\S)(\1)(?![^\W{CJK}]|\*)"
+    ),
     re.compile(r"(?<!\w)(_{1,3})(?=[^\s_])[^_]{1,500}(?<=\S)(\1)(?!\w)"),
     re.compile(r"(\x1b\[)([\d;]{0,30}m)"),  # a terminal's colours, in text that was piped in
     re.compile(r"(?<!`)(``?)[^`]{1,300}(\1)(?!`)"),
     ROLE,
+)
+_INLINE_MARKS = (
+    *_PAIRED_MARKS,
     re.compile(r"(\s<[^<>`\s]{1,2000}>`_{0,2})|`(?<=\w`)(__?)(?!\w)"),  # `a link <target>`_
     re.compile(r"^(\.\. )[\w:-]{1,40}:(:)|(?<=\w:)(:)\Z"),  # ".. note::", and a lead-in's "::"
 )
@@ -35,8 +42,13 @@ _INLINE_MARKS = (
 _SPACE_AFTER_HYPHEN = re.compile(r"(?<=[^\W\d_]{2}-)\s+(?=[^\W\d_]-?[^\W\d_])|(?<=\u00ad)\s+")
 _HYPHENATED = re.compile(r"(?<![^\W\d_])([^\W\d_]{2,30})([-‐])\s*(?=([^\W\d_]{2,30})(?!\w))")
 # Chinese and Japanese have no spaces, though their treebanks put them between words.
-_UNSPACED = r"[\u3001-\u9fff\uff01-\uff65]"
-_SPACE_IN_UNSPACED = re.compile(rf"(?<={_UNSPACED})\s+|(?<!\s)\s+(?={_UNSPACED})")
+_CJK = re.compile(f"[{CJK}]")
+_SHARED_MARKS = "“”‘’…—·"
+"""Marks that Chinese shares with the scripts that have spaces."""
+_LEAST_CJK_SHARE = 1 / 3
+"""Of a paragraph's characters, for it to count as Chinese or Japanese. A judgement."""
+# Persian's half space. Encoders were trained with it, but it parts no words.
+_HALF_SPACE = re.compile(r"(?<=[\u0620-\u06ff])\u200c(?=\u200c*[\u0620-\u06ff])")
 _WORD = re.compile(r"\S+")
 _PLAIN = str.maketrans("‘’‚‛“”„‟‐‑", "''''\"\"\"\"--")
 _INVISIBLE = ("Cc", "Cf", "Cs")
@@ -62,8 +74,9 @@ def normal_form(text: str, block: Block, is_one_word: IsOneWord | None = None) -
         hidden.update(_heading_marks(source))
     if is_one_word is not None:
         hidden.update(_needless_hyphens(source, is_one_word))
-    gaps = (_SPACE_AFTER_HYPHEN,) if source.isascii() else (_SPACE_AFTER_HYPHEN, _SPACE_IN_UNSPACED)
-    unspaced = {match.end() for pattern in gaps for match in pattern.finditer(source)}
+    unspaced = {match.end() for match in _SPACE_AFTER_HYPHEN.finditer(source)}
+    cjk_share = 0 if source.isascii() else _cjk_share(source)
+    last = ""  # the previous word's last character, as it was typed
     pieces: list[str] = []
     offsets: list[int] = []
     for first, stop in _word_ranges(source):
@@ -71,23 +84,45 @@ def normal_form(text: str, block: Block, is_one_word: IsOneWord | None = None) -
         is_marked = hidden and not hidden.isdisjoint(range(first, stop))
         if word.isascii() and word.isprintable() and not is_marked:
             places = list(range(start, start + len(word)))
+            seam, last = last + word[0], word[-1]
         else:
             characters = list(_visible_characters(source, first, stop, hidden))
             if not characters:
                 continue
             word = "".join(character for character, _ in characters)
+            seam, last = last + source[characters[0][1]], source[characters[-1][1]]
             places = [block.start + place for _, place in characters]
             places = [start if place == places[0] else place for place in places]
-        if pieces and first not in unspaced:
+        if pieces and first not in unspaced and not (cjk_share and _is_seamless(seam, cjk_share)):
             pieces.append(" ")
             offsets.append(start)
         pieces.append(word)
         offsets.extend(places)
     if not pieces:
         return NormalForm("-", [block.start])
+    if cjk_share:  # with no space before it, an opening mark would stay with the unit before
+        offsets = _before_opening_marks(offsets, source, block.start)
     # The paragraph's first unit begins with the marks that are hidden before its first word.
     offsets = [block.start if offset == offsets[0] else offset for offset in offsets]
     return NormalForm("".join(pieces), offsets)
+
+
+def _before_opening_marks(offsets: list[int], source: str, source_start: int) -> list[int]:
+    marks = [mark.span(1) for kind in _PAIRED_MARKS for mark in kind.finditer(source)]
+    starts = {source_start + end: source_start + start for start, end in marks}
+    return [starts.get(offset, offset) for offset in offsets]
+
+
+def _cjk_share(source: str) -> float:
+    count = len(_CJK.findall(source))
+    return count and count / len(without_spaces(source))
+
+
+def _is_seamless(seam: str, cjk_share: float) -> bool:
+    """Whether white space between these two characters is only a wrapped line's."""
+    if _CJK.search(seam):
+        return True
+    return cjk_share > _LEAST_CJK_SHARE and any(mark in _SHARED_MARKS for mark in seam)
 
 
 def _word_ranges(source: str) -> Iterator[tuple[int, int]]:
@@ -135,4 +170,6 @@ def _visible_characters(
                 stop += 1
             cluster = unicodedata.normalize("NFKC", source[position:stop]).translate(_PLAIN)
             yield from ((character, position) for character in cluster if not character.isspace())
+        elif _HALF_SPACE.match(source, position):
+            yield source[position], position
         position = stop

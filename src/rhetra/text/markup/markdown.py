@@ -8,11 +8,12 @@ import re
 
 from markdown_it import rules_block
 
+from rhetra._helpers.scripts import SURE_STOPS
 from rhetra.text.blocks import LIST_ITEM
 from rhetra.text.markup.state import CODE_INDENT, MarkupState
 
-_OPENS_LIKE_PROSE = re.compile(r"[\"'“‘(\[*_`]*([^\W\d_])")
-_SENTENCE_END = re.compile(r"[\w)`*][.!?][\"'”’)*_]*(?:\s|$)|[。！？]")
+_OPENS_LIKE_PROSE = re.compile(r"[\"'“‘„«»「『《（¿¡(\[*_`]*([^\W\d_])")
+_SENTENCE_END = re.compile(rf"[\w)`*][.!?][\"'”’“»«)*_]*(?:\s|$)|[！？{SURE_STOPS}]")
 _RUN_OF_WORDS = re.compile(r"(?<!\S)(?:[^\W\d_]{1,20},? ){7}")
 _CODE_SIGN = re.compile(r" = |[{}]|\w\((?!s\))|\);|\s(?:#|//) ")
 
