@@ -1,5 +1,6 @@
 """A node that a search found, with what its document says of it."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,12 +9,13 @@ from typing import Literal
 
 from rhetra.analysis.transforms import with_sentences
 from rhetra.document import Document
-from rhetra.signals import SecondaryEdge, Signal
+from rhetra.signals import MARKER, SecondaryEdge, Signal
 from rhetra.span import Span
 from rhetra.tree import Node
 
 Level = Literal["sentence", "paragraph", "document"]
-MARKER_TYPE = "dm"  # as GUM and rstWeb call a discourse marker
+# In .rs4 and .rsd a token runs from space to space, so a marker may come back as "However,".
+_MARKS_AROUND = re.compile(r"^\W+(?=\w)|(?<=\w)\W+$")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -29,9 +31,9 @@ class Hit(Node):
     @property
     def markers(self) -> tuple[str, ...]:
         """The relation's discourse markers, in lower case, each once."""
-        found = (signal for signal in self.signals if signal.type == MARKER_TYPE)
+        found = (signal for signal in self.signals if signal.type == MARKER)
         words = (" ".join(token.text.lower() for token in signal.tokens) for signal in found)
-        return tuple(dict.fromkeys(filter(None, words)))
+        return tuple(dict.fromkeys(_MARKS_AROUND.sub("", marker) for marker in words if marker))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Node):

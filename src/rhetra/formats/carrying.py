@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rhetra.document import Document, TopicMark
+from rhetra.signals import PREDICTED
 from rhetra.tree import inner_rows
 
 
@@ -12,7 +13,8 @@ def carried_over(stored: Document, parsed: Document) -> Document:
     """The parsed document, with whatever of the stored one still holds.
 
     That is its file's tokens, columns and declarations, its pages, sections and marked topics.
-    Signals and secondary edges belong to a tree, so they hold only if all of that tree does.
+    Signals and secondary edges belong to a tree, so they hold only if all of that tree does; then
+    a person's signals take the place of the parser's.
     Units, a tree and links are never carried, as they would pass for the parser's.
     """
     if stored.text != parsed.text:
@@ -23,7 +25,9 @@ def carried_over(stored: Document, parsed: Document) -> Document:
         "sections": stored.sections,
         "topics": _topics_on(parsed, stored),
     }
-    if _keeps_tree(stored, parsed) and parsed.signals is None and parsed.secondary_edges is None:
+    if _keeps_tree(stored, parsed):
+        if any(signal.status != PREDICTED for signal in stored.signals or ()):
+            parsed = replace(parsed, signals=None)
         kept |= {"signals": stored.signals, "secondary_edges": stored.secondary_edges}
     missing = {
         name: layer

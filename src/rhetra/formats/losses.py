@@ -48,6 +48,8 @@ def find_losses(document: Document, format: Format, written: str) -> Iterator[st
         yield "topic links"
     elif any(link.confidence is not None for link in document.links or ()):
         yield "confidences"
+    if document.titles and back.links and not back.titles:
+        yield "chains' titles"
     if document.topics and not back.topics:
         yield "topic objects and events"
     yield from _changes_of_signals(document, back)

@@ -19,6 +19,7 @@ from rhetra.inference.pairs import choose_labels
 from rhetra.inference.pipeline import Analysis
 from rhetra.inference.units import choose_blocks, given_units
 from rhetra.inference.windows import Window
+from rhetra.inference.word_heads import WordHeads
 from rhetra.inputs.corpus import Corpus, read_one
 from rhetra.inputs.pairs import Pair
 from rhetra.inputs.request import Offsets, Request
@@ -197,8 +198,8 @@ class Parser:
             document = self._structure_model.annotate(units)
         if (stored := request.stored) is None:
             return document
-        if request.completes and stored.links is not None:
-            document = replace(document, links=stored.links)
+        if request.completes and stored.titles is not None:
+            document = replace(document, titles=stored.titles)
         return carried_over(stored, document)
 
     def _check(self, request: Request) -> None:
@@ -294,13 +295,15 @@ def _analyse(model: Model, request: Request, pool: Executor, progress: OnRead | 
                 progress(len(text) / len(windows))
             yield result
 
+    begun = request.stored if request.completes else None
     analysis = Analysis(
-        model,
+        replace(model, word_heads=WordHeads()) if units_only else model,
         text,
         paragraphs=paragraphs,
         sentences=sentences,
         edus=edus,
-        begun=request.stored.tree if request.completes and request.stored else None,
+        begun=begun.tree if begun else None,
         window_map=map_windows,
     )
-    return replace(analysis.units() if units_only else analysis.document(), id=id)
+    links = begun.links if begun else None
+    return replace(analysis.units() if units_only else analysis.document(links), id=id)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from rhetra.analysis.hits import MARKER_TYPE, Hit
+from rhetra.analysis.hits import Hit
 from rhetra.render.terminal import harmless
+from rhetra.signals import MARKER
 
 _CONTEXT = 160  # characters on each side, which is more than a screen shows
 _LEAST_SIDE = 12
@@ -23,7 +24,7 @@ class Line(NamedTuple):
 
 def line_of(hit: Hit) -> Line:
     """A list is shown at the first member that has a marker."""
-    marked = {signal.source for signal in hit.signals if signal.type == MARKER_TYPE}
+    marked = {signal.source for signal in hit.signals if signal.type == MARKER}
     later = hit.children[1:]
     split = next((child for child in later if child.edus in marked), later[0]).start
     text = hit.document.text

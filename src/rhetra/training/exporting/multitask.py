@@ -1,5 +1,6 @@
 """Exporting a multitask network as int8 graphs for ONNX Runtime."""
 
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from rhetra._helpers.threads import thread_pool, usable_cores
 from rhetra.inference.loading import open_model
 from rhetra.inference.model_folder import SHARED, TOKENIZER, settings_table, write_manifest
 from rhetra.inference.network import RememberingNetwork
+from rhetra.inference.word_heads import SIGNAL_FILES, TITLE_FILES
 from rhetra.training.exporting.calibration import calibrate, dev_scores
 from rhetra.training.exporting.graphs import encoder_graph, head_graphs
 from rhetra.training.exporting.quantisation import save_encoder, shrink
@@ -36,6 +38,7 @@ def _write_graphs(learner: MultitaskLearner, folder: Path) -> None:
     network, settings = learner.network.cpu().eval(), learner.model.settings
     if isinstance(network.encoder, ExportedEncoder):
         network.encoder.save(network.units, folder)
+        _keep_word_heads(network.encoder, settings.language, folder)
     else:
         network.encoder.finish()
         save_encoder(encoder_graph(network), learner.sample_windows()[::2], folder)
@@ -45,3 +48,12 @@ def _write_graphs(learner: MultitaskLearner, folder: Path) -> None:
     labels = settings.labels if network.tree_heads() else ()
     settings = replace(settings, labels=labels, has_links=bool(network.link_heads()))
     write_manifest(folder, SHARED, settings_table(settings))
+
+
+def _keep_word_heads(encoder: ExportedEncoder, language: str, folder: Path) -> None:
+    """The heads for signals and titles read the encoder's vectors, which have not changed."""
+    heads = encoder.model.word_heads
+    if language == encoder.model.settings.language:
+        for head, files in ((heads.signals, SIGNAL_FILES), (heads.titles, TITLE_FILES)):
+            for name in files if head else ():
+                shutil.copyfile(encoder.folder / name, folder / name)
