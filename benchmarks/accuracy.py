@@ -11,7 +11,7 @@ from targets import Targets
 import rhetra
 from rhetra._helpers.threads import thread_pool, usable_cores
 from rhetra.inference.loading import open_model
-from rhetra.inference.model_folder import locate
+from rhetra.inference.locating import locate
 from rhetra.inference.network import Model, RememberingNetwork
 from rhetra.inference.pipeline import Analysis
 from rhetra.metrics.confidence import auroc, calibration_error, judge_nodes

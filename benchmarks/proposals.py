@@ -9,7 +9,7 @@ from targets import Targets
 import rhetra
 from rhetra.annotation.proposals import THRESHOLD, similar_links, similarities
 from rhetra.inference.loading import open_model
-from rhetra.inference.model_folder import locate
+from rhetra.inference.locating import locate
 from rhetra.inference.network import Model
 from rhetra.inference.pipeline import Analysis
 

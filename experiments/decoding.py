@@ -11,7 +11,7 @@ from runs import gain, print_table
 import rhetra
 from rhetra.inference.arrays import Floats, Ints
 from rhetra.inference.loading import open_model
-from rhetra.inference.model_folder import locate
+from rhetra.inference.locating import locate
 from rhetra.inference.network import Model, TreeScorer
 from rhetra.inference.pipeline import Analysis
 from rhetra.inference.splitting import LEAST_MASS

@@ -12,7 +12,7 @@ from rhetra.document import Document, Link, name_of
 from rhetra.errors import InputError, ModelError, RhetraWarning
 from rhetra.inference.arrays import Floats
 from rhetra.inference.loading import MAX_LENGTH, open_model
-from rhetra.inference.model_folder import locate
+from rhetra.inference.locating import locate
 from rhetra.inference.network import Model
 from rhetra.inference.pipeline import Analysis
 from rhetra.text.language import is_plainly_not_english

@@ -15,8 +15,9 @@ from rhetra.batch.job import Finished, Job, Outcome
 from rhetra.batch.pool import in_processes
 from rhetra.document import Document
 from rhetra.errors import InputError, RhetraWarning, WrongCallError
-from rhetra.inference.loading import fingerprint, load, portable_name
-from rhetra.inference.model_folder import locate
+from rhetra.inference.loading import load, portable_name
+from rhetra.inference.locating import locate
+from rhetra.inference.model_folder import fingerprint
 from rhetra.inference.parser import Parser, attempt_all
 from rhetra.inputs.corpus import CorpusReader
 from rhetra.inputs.items import Item

@@ -16,6 +16,7 @@ from rhetra.cli.commands import (
     chunk,
     convert,
     demo,
+    download,
     evaluate,
     export,
     parse,
@@ -58,6 +59,7 @@ app.command(cls=_Command)(view.view)
 app.command(cls=_Command)(chunk.chunk)
 app.command(cls=_Command)(summarize.summarize)
 app.command(cls=_Command)(serve.serve)
+app.command(cls=_Command)(download.download)
 app.command(cls=_Command)(convert.convert)
 app.command("eval", cls=_Command)(evaluate.evaluate)
 app.command(cls=_Command)(stats.stats)

@@ -1,6 +1,5 @@
 """Opening a model."""
 
-import hashlib
 import os
 import warnings
 from collections.abc import Callable
@@ -13,6 +12,8 @@ from tokenizers import Tokenizer
 from rhetra._helpers.threads import thread_pool, usable_cores
 from rhetra.errors import ModelError, RhetraWarning, WrongCallError
 from rhetra.inference import model_folder
+from rhetra.inference.locating import is_model_name, locate
+from rhetra.inference.model_folder import fingerprint
 from rhetra.inference.network import Model, StructureModel
 from rhetra.inference.parser import LoadedModels, Parser
 from rhetra.inference.word_heads import open_word_heads
@@ -47,8 +48,8 @@ def load(
 
 def portable_name(model: str | os.PathLike[str] | None) -> str:
     """What finds the same model from another working folder, or another machine."""
-    if model is None or (isinstance(model, str) and model in model_folder.BUNDLED):
-        return model or "default"
+    if model is None or is_model_name(model):
+        return os.fspath(model or "default")
     path = os.path.expanduser(model)
     return os.path.abspath(path) if os.path.isdir(path) else os.fspath(model)
 
@@ -68,15 +69,9 @@ def _open_models_once(
     return _open_models(folder, threads, device)
 
 
-def fingerprint(folder: Path) -> str:
-    """Changes whenever a model does, since its manifest has the checksums of its files."""
-    model_folder.read_manifest(folder)  # for its errors
-    return hashlib.sha256((folder / model_folder.MANIFEST).read_bytes()).hexdigest()[:8]
-
-
 def _locate(model: str | os.PathLike[str] | None, revision: str | None) -> Path:
     name = "default" if model is None else model
-    return model_folder.locate(name if isinstance(name, str) else Path(name), revision).absolute()
+    return locate(name if isinstance(name, str) else Path(name), revision).absolute()
 
 
 def _open_models(folder: Path, threads: int | None, device: str) -> LoadedModels:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -18,13 +17,14 @@ from rhetra.inference.windows import SpecialTokens
 MANIFEST = "manifest.json"
 TOKENIZER = "tokenizer.json"
 CARD = "README.md"
+WEIGHT_FILES = ("embeddings.bin", "layers.bin")
+"""The encoder's weights, which its two graphs share."""
 BUNDLED = {name: Path(__file__).parents[1] / "models" / name for name in ("default", "fast")}
 SHARED = "shared-encoder"
 ON_TORCH = ("koto-lstm", "koto-transformer", "edtc-bilinear", "syntax")
 
 _FORMAT, _VERSION = "rhetra-model", 1
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-_REMEDY = "copy or download the model again (for a bundled one, reinstall Rhetra)"
+_REMEDY = "copy the model again, or for one of ours run `rhetra download NAME` or reinstall Rhetra"
 
 
 @dataclass(frozen=True)
@@ -35,21 +35,6 @@ class Manifest:
     settings: dict[str, Any]
     recipe: dict[str, Any]
     checksums: dict[str, str]
-
-
-def locate(model: str | Path, revision: str | None) -> Path:
-    """The folder of a bundled model's name, of a path, or of a Hugging Face Hub id."""
-    if isinstance(model, str) and model in BUNDLED:
-        return BUNDLED[model]
-    path = Path(model).expanduser()
-    if path.is_dir():
-        return path
-    if isinstance(model, str) and _HUB_ID.fullmatch(model) and not path.parent.is_dir():
-        return _download(model, revision)
-    raise ModelError(
-        f"{model}: no such model folder; give the folder that holds {MANIFEST}, a hub id "
-        f"(owner/name), or one of: {', '.join(BUNDLED)}."
-    )
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -65,6 +50,12 @@ def read_manifest(folder: Path) -> Manifest:
             )
         settings, recipe = dict(table["settings"]), dict(table.get("recipe", {}))
         return Manifest(found[2], settings, recipe, dict(table["checksums"]))
+
+
+def fingerprint(folder: Path) -> str:
+    """Changes whenever a model does, since its manifest has the checksums of its files."""
+    read_manifest(folder)  # for its errors
+    return checksum(folder / MANIFEST)[:8]
 
 
 @contextmanager
@@ -85,7 +76,7 @@ def verify(folder: Path, manifest: Manifest) -> None:
         path = folder / name
         if Path(name).name != name or not path.is_file():
             raise ModelError(f"{path} is missing; {_REMEDY}.")
-        if _checksum(path) != manifest.checksums[name]:
+        if checksum(path) != manifest.checksums[name]:
             raise ModelError(f"{path} is damaged: its checksum is not the manifest's; {_REMEDY}.")
 
     with ThreadPoolExecutor(2) as pool:
@@ -101,7 +92,7 @@ def write_manifest(folder: Path, architecture: str, settings: dict[str, Any], **
         "architecture": architecture,
         "settings": settings,
         **notes,
-        "checksums": {path.name: _checksum(path) for path in files},
+        "checksums": {path.name: checksum(path) for path in files},
     }
     write_whole(folder / MANIFEST, (json.dumps(table, indent=1) + "\n").encode())
 
@@ -136,7 +127,7 @@ def settings_from(table: dict[str, Any]) -> Settings:
     return settings
 
 
-def _checksum(path: Path) -> str:
+def checksum(path: Path) -> str:
     digest = hashlib.sha256()
     try:
         with path.open("rb") as stream:
@@ -145,17 +136,3 @@ def _checksum(path: Path) -> str:
     except OSError as error:
         raise ModelError(f"{path} cannot be read ({error.strerror}).") from None
     return digest.hexdigest()
-
-
-def _download(hub_id: str, revision: str | None) -> Path:
-    from huggingface_hub import hf_hub_download, snapshot_download
-
-    try:
-        # The manifest comes first, so that a wrong id does not fetch another project's gigabytes.
-        hf_hub_download(hub_id, MANIFEST, revision=revision)
-        return Path(str(snapshot_download(hub_id, revision=revision)))
-    except Exception as error:  # the hub's client raises its HTTP library's errors as they are
-        raise ModelError(
-            f"{hub_id} is not a folder here, and no Rhetra model could be fetched under that id "
-            f"from the Hugging Face Hub ({type(error).__name__}); check the name and the network."
-        ) from error

@@ -15,7 +15,8 @@ from rhetra.batch.scoring import Scoring, predict, read_predictions
 from rhetra.cli import options, pairs, scoreboard
 from rhetra.cli.console import Bar, print_table
 from rhetra.errors import WrongCallError
-from rhetra.inference.model_folder import locate, read_manifest
+from rhetra.inference.locating import locate
+from rhetra.inference.model_folder import read_manifest
 from rhetra.inputs.corpus import read
 from rhetra.inputs.pairs import is_rels
 from rhetra.metrics import report

@@ -10,9 +10,9 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from rhetra.inference.arrays import Ints
 from rhetra.inference.assembly.weights import quantise_product, quantise_rows
+from rhetra.inference.model_folder import WEIGHT_FILES
 from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER
 from rhetra.training.exporting.smoothing import measure_channels
-from rhetra.training.multitask.starting_model import WEIGHT_FILES
 
 _SMALLEST_QUANTISED = 8192
 _PAGE = 65536

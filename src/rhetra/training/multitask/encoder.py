@@ -54,7 +54,7 @@ class Encoder(nn.Module):
         self.tuned = nn.ModuleList(layers[frozen:])
         if recipe.adapter_rank:
             add_adapters(self.tuned, recipe.adapter_rank)
-        self.bfloat16 = recipe.bfloat16
+        self._in_bfloat16 = recipe.bfloat16
         set_dropout(self.tuned, recipe.encoder_dropout)
         self.register_buffer("mean", torch.zeros(self.width))
         self.register_buffer("deviation", torch.ones(self.width))
@@ -89,7 +89,7 @@ class Encoder(nn.Module):
     def finish(self) -> None:
         """Become what is exported: plain layers, in float32."""
         merge_adapters(self.tuned)
-        self.bfloat16 = False
+        self._in_bfloat16 = False
 
     def _precision(self) -> torch.autocast:
-        return torch.autocast(self.mean.device.type, torch.bfloat16, enabled=self.bfloat16)
+        return torch.autocast(self.mean.device.type, torch.bfloat16, enabled=self._in_bfloat16)

@@ -13,11 +13,9 @@ from torch import Tensor, nn
 from rhetra.errors import ModelError
 from rhetra.inference import onnx_network
 from rhetra.inference.loading import open_model
-from rhetra.inference.model_folder import locate, read_manifest
+from rhetra.inference.locating import locate
+from rhetra.inference.model_folder import WEIGHT_FILES, read_manifest
 from rhetra.inference.network import Label
-
-WEIGHT_FILES = ("embeddings.bin", "layers.bin")
-"""The encoder's weights in a model folder, which its two graphs share."""
 
 # In a graph, the weights of the Nth module that was exported are named `parts.N.…`.
 _UNIT_HEAD = "parts.1."

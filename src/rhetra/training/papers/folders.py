@@ -10,9 +10,9 @@ import safetensors.torch
 import torch
 
 from rhetra.errors import ModelError
+from rhetra.inference.locating import locate
 from rhetra.inference.model_folder import (
     MANIFEST,
-    locate,
     read_manifest,
     reading,
     verify,

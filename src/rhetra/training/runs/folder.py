@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 from rhetra._helpers.files import write_whole
 from rhetra.errors import InputError, RhetraWarning
-from rhetra.inference.model_folder import BUNDLED
+from rhetra.inference.locating import is_model_name
 from rhetra.text.language import is_plainly_not_english
 from rhetra.training.core.objectives import TrainingData
 from rhetra.training.data import documents
@@ -121,7 +121,7 @@ def _settled(recipe: Recipe, data: TrainingData) -> Recipe:
     changes: dict[str, Any] = {
         key: str(Path(value).resolve())
         for key, value in values.items()
-        if value and value not in BUNDLED and Path(value).exists()
+        if value and not is_model_name(value) and Path(value).exists()
     }
     if recipe.language == "auto":
         sample = data.train[:: max(1, len(data.train) // 200)]
