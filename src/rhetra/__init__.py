@@ -15,6 +15,7 @@ from rhetra.annotation.agreement.report import Agreement, agree
 from rhetra.annotation.filling import Additions, add_to_project
 from rhetra.batch.chunking import chunk_corpus
 from rhetra.batch.describing import corpus_statistics
+from rhetra.batch.pairs import evaluate_pairs, label_pairs
 from rhetra.batch.parsing import parse_corpus, parse_files
 from rhetra.batch.scoring import analyze, evaluate_model, predict
 from rhetra.batch.searching import count_hits
@@ -29,6 +30,7 @@ from rhetra.inference.parser import Parser
 from rhetra.inputs.corpus import Corpus, read
 from rhetra.inputs.progress import Progress
 from rhetra.metrics.baselines import baseline
+from rhetra.metrics.pairs import PairReport
 from rhetra.metrics.report import Report, evaluate
 from rhetra.metrics.score import Comparison, Score, compare
 from rhetra.metrics.table import Table
@@ -58,6 +60,7 @@ __all__ = [
     "LinkBridge",
     "ModelError",
     "Node",
+    "PairReport",
     "Parser",
     "Progress",
     "Report",
@@ -89,8 +92,10 @@ __all__ = [
     "draw",
     "evaluate",
     "evaluate_model",
+    "evaluate_pairs",
     "from_dict",
     "gloss",
+    "label_pairs",
     "load",
     "over_sentences",
     "parse_corpus",

@@ -9,8 +9,8 @@ import pytest
 from support import CORPORA, needs_corpora
 
 import rhetra
+from rhetra import evaluate_pairs, label_pairs
 from rhetra.batch.machines import Machines
-from rhetra.batch.pairs import evaluate_pairs, label_pairs
 from rhetra.formats.rels import RELS_HEADER
 from rhetra.inference.pairs import choose_labels
 from rhetra.relations import DISRPT_LABEL_OF, DISRPT_LABELS
