@@ -20,7 +20,7 @@ from rouge_score.tokenizers import DefaultTokenizer
 from runs import print_table
 
 import rhetra
-from rhetra._helpers.keywords import content_words
+from rhetra._helpers.content_words import content_words
 from rhetra.analysis import ranking
 from rhetra.analysis.claims import find_claims
 from rhetra.analysis.ranking import Evidence, Ranker, probability

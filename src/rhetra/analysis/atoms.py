@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from rhetra._helpers.scripts import UNBROKEN
 from rhetra.analysis.cut_costs import AFTER_HEADING, INSIDE_EDU
 from rhetra.analysis.outline import Outline
 from rhetra.errors import InputError
@@ -18,7 +19,6 @@ Fits = Callable[[int, int], bool]
 """Says whether the text from one offset to another fits in a chunk."""
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_WORD = re.compile(r"\S+")
 # The ways to cut an EDU, the least harmful first. Each is also what it adds to a cut's cost.
 _BY_ROWS, _BY_LINES, _BY_WORDS, _BY_CHARACTERS = range(4)
 
@@ -44,7 +44,7 @@ def find_atoms(
             cost += AFTER_HEADING
         if not is_heading:
             # Take in the headings before it: as many as leave room for its first word.
-            word = _WORD.search(text, unit.start, unit.end)
+            word = UNBROKEN.search(text, unit.start, unit.end)
             word_end = word.end() if word else unit.end
             while (
                 atoms and atoms[-1].end in outline.heading_ends and fits(atoms[-1].start, word_end)
@@ -95,7 +95,7 @@ class _Cutter:
             return ((row.start, row.end) for row in rows)
         if way == _BY_CHARACTERS:
             return self._longest_runs([start, *cluster_ends(self._text, start, end)])
-        pattern = _LINE if way == _BY_LINES else _WORD
+        pattern = _LINE if way == _BY_LINES else UNBROKEN
         return (match.span() for match in pattern.finditer(self._text, start, end))
 
     def _longest_runs(self, edges: Sequence[int]) -> Iterator[tuple[int, int]]:

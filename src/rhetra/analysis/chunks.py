@@ -1,12 +1,12 @@
 """Cutting a document into chunks where its discourse is loosest."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
 
+from rhetra._helpers.scripts import UNBROKEN, count_words
 from rhetra.analysis.atoms import Atom, Fits, find_atoms
 from rhetra.analysis.cut_costs import cut_costs, with_section_costs
 from rhetra.analysis.nuclei import code_and_table_edus, governing_nuclei, parsed_edus
@@ -16,9 +16,7 @@ from rhetra.errors import InputError
 from rhetra.span import Section, Span
 
 Size = Callable[[str], int]
-SIZES: dict[str, Size] = {"characters": len, "words": lambda text: len(text.split())}
-
-_WORD_START = re.compile(r"(?<=\s)\S")
+SIZES: dict[str, Size] = {"characters": len, "words": count_words}
 
 
 @dataclass(frozen=True)
@@ -151,7 +149,7 @@ def _overlap_places(
     stop = bisect_left(edu_starts, previous.end)
     yield edu_starts[bisect_right(edu_starts, previous.start) : stop]
     if stop - 1 not in verbatim:
-        yield [previous.start + word.start() for word in _WORD_START.finditer(previous.text)]
+        yield [previous.start + word.start() for word in UNBROKEN.finditer(previous.text)][1:]
 
 
 def _overlapping_start(

@@ -2,6 +2,7 @@
 
 A parser's labels are too often wrong for them alone to decide that a clause is dispensable. So a
 sentence stays whole, except for asides on which the label, the punctuation and the words all agree.
+The words are English, so in another language every sentence stays whole.
 """
 
 import re
@@ -15,6 +16,7 @@ from rhetra.document import Document
 from rhetra.relations import coarse_classes
 from rhetra.span import Span
 from rhetra.text.blocks import LIST_ITEM
+from rhetra.text.language import is_plainly_not_english
 from rhetra.tree import Node, Tree
 
 # Coarse classes, of GUM and of RST-DT.
@@ -62,8 +64,9 @@ def find_claims(document: Document, tree: Tree) -> list[Claim]:
 
     mains = {sentence: Claim() for sentence in sentence_of}
     claim_of = [mains[sentence] for sentence in sentence_of]
+    has_asides = not is_plainly_not_english(document.text)
     for node in tree.walk():  # parents first, so an aside may hold another
-        if sentence_of[node.edus[0]] == sentence_of[node.edus[-1]]:
+        if has_asides and sentence_of[node.edus[0]] == sentence_of[node.edus[-1]]:
             for child in _asides(node, classes.get(node.relation or ""), edus, sentence_of):
                 aside = Claim(is_aside=True, needs=[claim_of[child.edus.start]])
                 claim_of[child.edus.start : child.edus.stop] = [aside] * len(child.edus)
@@ -131,7 +134,7 @@ def _tie_by_wording(sentences: Sequence[tuple[Span, Claim]], document: Document)
     paragraph_starts = {paragraph.start for paragraph in document.paragraphs or ()}
     lead_in = None
     for (before, earlier), (sentence, claim) in pairwise(sentences):
-        if before.text.endswith(":"):
+        if before.text.endswith((":", "：")):
             earlier.needs.append(claim)
             lead_in = earlier
         elif not LIST_ITEM.match(sentence.text) and (

@@ -16,7 +16,8 @@ from itertools import accumulate
 from statistics import fmean
 from typing import NamedTuple
 
-from rhetra._helpers.keywords import ContentWord, content_words
+from rhetra._helpers.content_words import ContentWord, content_words_of_each
+from rhetra._helpers.scripts import SURE_STOPS, count_words
 from rhetra.analysis.claims import Claim
 from rhetra.analysis.transforms import head_edus, with_sentences
 from rhetra.document import Document, linked_groups
@@ -29,7 +30,7 @@ Weights = Mapping[str, float]
 _LATER_MEMBER_DEPTH = 0.1
 _PERSONAL_WORD = re.compile(r"\b(?:i|me|my|we|you|your)\b", re.IGNORECASE)
 _LINKING_WORD = re.compile(r"\b(?:the|of|and|a|in|to)\b", re.IGNORECASE)
-_FULL_STOP = re.compile(r"[.!?]\W{0,4}$")
+_FULL_STOP = re.compile(rf"[.!?！？{SURE_STOPS}]\W{{0,4}}$")
 
 
 class Ranker(NamedTuple):
@@ -65,9 +66,9 @@ class Evidence:
         chain_at = {s: index for index, chain in enumerate(self._chains) for s in chain}
         self._sentence_of = [bisect_right(starts, edu.start) - 1 for edu in edus]
         self.chain_of = [chain_at.get(sentence) for sentence in self._sentence_of]
-        self.lengths = [len(edu.text.split()) for edu in edus]
+        self.lengths = [count_words(edu.text) for edu in edus]
         self._words_before = list(accumulate(self.lengths, initial=0))
-        self._words = [content_words(edu.text) for edu in edus]
+        self._words = content_words_of_each([edu.text for edu in edus])
         self._depths = _satellite_depths(tree)
         self._headed = _headed_sizes(tree)
 

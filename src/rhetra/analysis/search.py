@@ -1,7 +1,5 @@
 """Finding the nodes of a corpus by their labels, signals, words, level and confidence."""
 
-import re
-import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -10,6 +8,7 @@ from difflib import get_close_matches
 from typing import get_args
 
 from rhetra.analysis.hits import Hit, Level, all_hits
+from rhetra.analysis.phrases import phrase_finder
 from rhetra.analysis.transforms import relations_of
 from rhetra.document import Document, Documents, each_document
 from rhetra.errors import InputError, RhetraWarning
@@ -83,7 +82,7 @@ class _Query:
     def ask_for_words(self, role: Role, phrases: set[str]) -> None:
         if not phrases:
             return
-        find = re.compile("|".join(map(_whole_words, phrases)), re.IGNORECASE).search
+        find = phrase_finder(phrases)
         self.tests.append(
             lambda hit: any(find(child.text) for child in hit.children if child.role == role)
         )
@@ -150,16 +149,6 @@ def _signal_names(owner: Hit | Document) -> set[str]:
     return {
         name.lower() for signal in owner.signals or () for name in (signal.type, signal.subtype)
     }
-
-
-def _whole_words(phrase: str) -> str:
-    """A pattern. Wide scripts, such as Chinese, have no spaces to mark a word's ends."""
-    opens, closes = (
-        character.isalnum() and unicodedata.east_asian_width(character) != "W"
-        for character in (phrase[0], phrase[-1])
-    )
-    words = r"\s+".join(map(re.escape, phrase.split()))
-    return r"\b" * opens + re.sub("['’]", "['’]", words) + r"\b" * closes
 
 
 def _unknown(kind: str, name: str, known: Collection[str]) -> str:

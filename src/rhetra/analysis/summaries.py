@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rhetra._helpers.scripts import count_words
 from rhetra.analysis.claims import Claim, find_claims
 from rhetra.analysis.nuclei import code_and_table_edus, parsed_edus
 from rhetra.analysis.ranking import Evidence, Ranker, bundled_ranker, probability
@@ -40,7 +41,7 @@ def summarize_with(
         return []
     if document.tree is None:
         raise InputError(f"The document {name_of(document)} has no tree; parse its text first.")
-    if sum(len(edu.text.split()) for edu in edus) <= max_words:
+    if sum(count_words(edu.text) for edu in edus) <= max_words:
         return list(edus)
     rated = _rate_claims(ranker, document, document.tree)
     summary = _Summary(rated, max_words)

@@ -6,13 +6,16 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
+from rhetra._helpers.scripts import CLOSING_BRACKETS, SURE_STOPS
 from rhetra.document import Document, check_document
 from rhetra.errors import InputError
 from rhetra.relations import coarse_classes
 from rhetra.span import spans_from_starts
 from rhetra.tree import Node, Row, Tree, inner_rows
 
-_FULL_STOP = re.compile(r"[.!?。！？؟।][\s\"'”’»」』)）\]]*$")
+_FULL_STOP = re.compile(
+    rf"(?:[.!?！？\u037e{SURE_STOPS}]|[ά-ώ]{{2}} ?;)[\s\"'”’»)）\]{CLOSING_BRACKETS}]*$"
+)
 
 
 @dataclass(frozen=True)

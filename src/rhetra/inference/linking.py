@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rhetra._helpers.keywords import content_words
+from rhetra._helpers.content_words import content_words_of_each
 from rhetra.document import Link
 from rhetra.inference.arrays import Floats, ensemble_softmax
 
@@ -23,7 +23,7 @@ def cohesion_features(sentences: Sequence[str], vectors: Floats) -> Floats:
     """
     count = len(sentences)
     means = vectors[:, 2] / (np.linalg.norm(vectors[:, 2], axis=1, keepdims=True) + 1e-6)
-    words = [content_words(sentence) for sentence in sentences]
+    words = content_words_of_each(sentences)
     names = {word.stem for sentence in words for word in sentence if word.is_name}
     bags = _weighted_bags([{word.stem for word in sentence} for sentence in words])
     features = np.zeros((count, REACH, COHESION_FEATURES), dtype=np.float32)

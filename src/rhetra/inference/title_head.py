@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rhetra._helpers.keywords import content_words
+from rhetra._helpers.content_words import content_words
 from rhetra.document import Document, linked_groups
 from rhetra.inference.arrays import Floats, Ints, sigmoid
 from rhetra.inference.words import Graph, WindowWords, Words

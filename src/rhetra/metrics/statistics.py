@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean, median
 
+from rhetra._helpers.scripts import count_words
 from rhetra.document import Document, linked_groups
 from rhetra.metrics.bridge_tables import BRIDGE_MEASURES
 from rhetra.metrics.table import Cell, Table
@@ -55,7 +56,7 @@ def _table(
 def _sizes(documents: Sequence[Document]) -> dict[str, Cell]:
     sizes: dict[str, Cell] = {
         "documents": len(documents),
-        "words": sum(len(document.text.split()) for document in documents),
+        "words": sum(count_words(document.text) for document in documents),
     }
     for layer, name in _LAYERS.items():
         if found := [items for d in documents if (items := getattr(d, layer)) is not None]:
