@@ -4,8 +4,11 @@ import re
 import unicodedata
 from collections import Counter
 from functools import cache
+from itertools import pairwise
 
+from rhetra._helpers.scripts import CLOSING_BRACKETS, OPENING_BRACKETS
 from rhetra.render.terminal import harmless
+from rhetra.text.graphemes import cluster_ends
 
 FONTS = ("Helvetica", "Arial", "Liberation Sans", "Arimo")
 
@@ -20,7 +23,8 @@ _WIDTH_CLASSES = {
     1.0: "W@—…",
 }
 _WIDTHS = {letter: width for width, letters in _WIDTH_CLASSES.items() for letter in letters}
-_CLOSING, _OPENING = " ，。、；：！？）》」』】”’,.;:!?)%،؛؟", "（《「『【“‘(\u200d"
+_CLOSING = " ，。、；：！？）”’,.;:!?)%،؛؟・ー々ゃゅょっャュョッァィゥェォ" + CLOSING_BRACKETS
+_OPENING = "（“‘(\u200d" + OPENING_BRACKETS
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
 
@@ -55,7 +59,7 @@ def unbreakable_runs(text: str) -> list[str]:
 def wrap(text: str, width: float, size: float) -> list[str]:
     lines, used = [""], 0.0
     for run in unbreakable_runs(text):
-        for piece in run if text_width(run.rstrip(), size) > width else [run]:
+        for piece in _clusters(run) if text_width(run.rstrip(), size) > width else [run]:
             needed = text_width(piece.rstrip(), size)
             if lines[-1] and needed and used + needed > width:
                 lines.append("")
@@ -63,6 +67,11 @@ def wrap(text: str, width: float, size: float) -> list[str]:
             lines[-1] += piece
             used += text_width(piece, size)
     return [line.rstrip() for line in lines]
+
+
+def _clusters(run: str) -> list[str]:
+    """Each letter with its marks."""
+    return [run[start:end] for start, end in pairwise([0, *cluster_ends(run, 0, len(run))])]
 
 
 def _is_wide(letter: str) -> bool:

@@ -1,19 +1,23 @@
 """A document's tree and chains as styled lines for a terminal."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 
 from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
+from rhetra._helpers.scripts import UNBROKEN, unwrapped
 from rhetra.document import Document
 from rhetra.render.cues import cue, signals_by_node
 from rhetra.tree import Node
 
 _DOUBTFUL = 0.3
 _LEAST_TEXT_WIDTH = 44
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]")
+# Ordinary Arabic and Persian texts have these. Left open, one would turn the rest of a line.
+_DIRECTION_MARK = re.compile(r"[\u202a-\u202c\u2066-\u2069]")
 _MARKS = {"nucleus": "●", "satellite": "○", None: "◆"}
 _COLOURS = {
     "adversative": "red",
@@ -32,7 +36,14 @@ _CHAIN_COLOURS = ("cyan", "magenta", "yellow", "green", "blue", "red")
 
 def harmless(text: str) -> str:
     """On one line, and with no code left that could steer the terminal."""
-    return _CONTROL.sub("\ufffd", " ".join(text.split()))
+    words = _DIRECTION_MARK.sub("", unwrapped(text)).split()
+    return _CONTROL.sub("\ufffd", " ".join(words))
+
+
+def cell_width(text: str) -> int:
+    """As Rich counts, but terminals also give a cell to each spacing vowel sign, as in Hindi."""
+    signs = "" if text.isascii() else [c for c in text if unicodedata.category(c) == "Mc"]
+    return cell_len(text) + sum(not cell_len(sign) for sign in signs)
 
 
 def draw_document(document: Document, width: int) -> Iterator[Text]:
@@ -118,12 +129,19 @@ def _chain_lines(document: Document, width: int) -> Iterator[Text]:
 
 def _wrapped(first: Text, hanging: Text, text: str, width: int) -> Iterator[Text]:
     room = max(width - first.cell_len, 16)
-    line, used = "", 0
-    for word in harmless(text).split(" "):
-        for piece in chop_cells(word, room) if cell_len(word) > room else [word]:
-            if line and used + 1 + cell_len(piece) > room:
-                yield first + line
-                first, line = hanging, ""
-            line = f"{line} {piece}" if line else piece
-            used = cell_len(line)
+    line = ""
+    for gap, piece in _pieces(harmless(text), room):
+        if line and cell_width(line + gap + piece) > room:
+            yield first + line
+            first, line = hanging, ""
+        line = line + gap + piece if line else piece
     yield first + line
+
+
+def _pieces(text: str, room: int) -> Iterator[tuple[str, str]]:
+    """What a line may not break inside, each with the space before it, if there is one."""
+    for run in UNBROKEN.finditer(text):
+        gap = " " if text.endswith(" ", 0, run.start()) else ""
+        for piece in chop_cells(run[0], room) if cell_len(run[0]) > room else [run[0]]:
+            yield gap, piece
+            gap = ""

@@ -7,13 +7,14 @@ from itertools import pairwise
 import webvtt
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
+from rhetra._helpers.scripts import CLOSING_BRACKETS, SURE_STOPS
 from rhetra.inputs.extraction.markdown import FileContent, MarkdownBlock, tidy
 from rhetra.inputs.extraction.source import SourceFile
 
 _SUBTITLES = "a subtitle file (.srt or .vtt)"
 _POSITION_CODE = re.compile(r"\{\\[^{}]*\}")
 _SPEAKER_MARK = re.compile(r"(?:[-–—](?!\d)|>>+)\s*")
-_SENTENCE_END = re.compile(r"[.!?…。！？♪\])][\"'”’]*$")
+_SENTENCE_END = re.compile(rf"[.!?…！？♪\]){SURE_STOPS}][\"'”’»{CLOSING_BRACKETS}]*$")
 # A pause ends a paragraph: a short one after a sentence, and a long one anywhere.
 _SHORT_PAUSE_SECONDS = 2
 _LONG_PAUSE_SECONDS = 10

@@ -7,6 +7,8 @@ const CLUSTER = /\s|.[\p{M}\u1160-\u11ff\uff9e\uff9f]*/gsu;
 /** Accents, and Hebrew and Arabic vowel points. Other scripts' marks make another letter. */
 const ACCENTS = /(?=\p{Mn})[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]/gu;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+/** Chinese and Japanese, in which white space is only a wrapped line's or a treebank's. */
+const UNSPACED = /[\u3001-\u9fff]/;
 /** What Unicode's compatibility form leaves alone, by what is typed for it. */
 const TYPED_AS = Object.entries({
   "'": /[‘’‚‛ʼ′´`]/g,
@@ -19,6 +21,9 @@ const TYPED_AS = Object.entries({
   d: /đ/g,
   l: /ł/g,
   o: /ø/g,
+  // Arabic and Persian keyboards have different forms of these two letters.
+  "\u064a": /[\u0649\u06cc]/g,
+  "\u0643": /\u06a9/g,
 });
 
 /** @param {string} cluster */
@@ -46,7 +51,11 @@ class PlainText {
       const plain = known.get(cluster) ?? plainCluster(cluster);
       known.set(cluster, plain);
       for (const unit of plain.split("")) {
-        if (unit === " " && units.at(-1) === " ") continue;
+        const last = units.at(-1) ?? "";
+        if (unit === " " && (last === " " || UNSPACED.test(last))) continue;
+        if (last === " " && UNSPACED.test(unit)) {
+          for (const list of [units, this.#starts, this.#ends]) list.pop();
+        }
         units.push(unit);
         this.#starts.push(index);
         this.#ends.push(index + cluster.length);

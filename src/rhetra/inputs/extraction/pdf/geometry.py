@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rhetra._helpers.scripts import CLOSING_BRACKETS, SURE_STOPS
+
 UNSPACED_SCRIPT = re.compile(r"[\u3000-\u9fff\uff01-\uff65]")
-_SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)\]」⁰¹²³⁴⁵⁶⁷⁸⁹*†‡]*$")
+_SENTENCE_END = re.compile(rf"[.!?:！？：{SURE_STOPS}][\"'”’»)\]{CLOSING_BRACKETS}⁰¹²³⁴⁵⁶⁷⁸⁹*†‡]*$")
 
 
 class Style(NamedTuple):
