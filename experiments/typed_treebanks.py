@@ -16,13 +16,16 @@ from rhetra.tree import inner_rows
 # Each pattern matches the spaces that nobody types.
 AROUND_PUNCTUATION = r" (?=[,.;:!?%…)\]»”،؛؟])|(?<=[(\[«„]) "
 BETWEEN_CHINESE_WORDS = r"(?<![A-Za-z]) | (?![A-Za-z])"
+BRACKET = re.compile("-[LR]SB-")
 STRAIGHT_QUOTATION = re.compile(r'(?<!\S)"( ).*?( )"(?!\w)')
 
 
 def typed(document: rhetra.Document, untyped_space: str = AROUND_PUNCTUATION) -> rhetra.Document:
     """The document without those spaces, and with the same units and tree."""
-    text = document.text
-    dropped = {space.start() for space in re.finditer(untyped_space, text)}
+    # GCDT spells out its square brackets. The padding keeps the offsets, and is dropped too.
+    text = document.text.replace("-LSB-", "[____").replace("-RSB-", "]____")
+    dropped = {code.start() + i for code in BRACKET.finditer(document.text) for i in range(1, 5)}
+    dropped |= {space.start() for space in re.finditer(untyped_space, text)}
     dropped |= {quote.start(side) for quote in STRAIGHT_QUOTATION.finditer(text) for side in (1, 2)}
     places = [0]
     for position in range(len(text)):

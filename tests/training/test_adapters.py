@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 import torch
-from tokenizers import Tokenizer, models, pre_tokenizers
 
 from rhetra.inference.loading import open_model
-from rhetra.training.core.pretrained import end_tokens_at, load_encoder
+from rhetra.training.core.pretrained import load_encoder
 from rhetra.training.multitask.adapters import AdaptedLinear
 from rhetra.training.runs.folder import open_run
 
@@ -35,12 +34,3 @@ def test_the_export_holds_what_the_adapters_learned(adapted_model):
         if isinstance(part, AdaptedLinear):
             torch.nn.init.zeros_(part.up)
     assert distance() > 0.2
-
-
-def test_a_token_ends_at_the_chosen_characters():
-    pieces = ["好", "的", "人", "的人", "]", "]好"]
-    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces]))
-    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    assert tokenizer.encode("好的人 ]好").tokens == ["好", "的人", "]好"]
-    end_tokens_at(tokenizer, "的]")
-    assert tokenizer.encode("好的人 ]好").tokens == ["好", "的", "人", "]", "好"]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Regex, Tokenizer, pre_tokenizers
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -117,13 +117,6 @@ def load_tokenizer(name: str) -> tuple[Tokenizer, SpecialTokens]:
         paragraph=line_break[-1],
         unknown=pretrained.unk_token_id,
     )
-
-
-def end_tokens_at(tokenizer: Tokenizer, characters: str) -> None:
-    """Let no token run on past one of these characters, since no unit can start inside a token."""
-    escaped = "".join(f"\\x{{{ord(character):x}}}" for character in characters)
-    cutting = pre_tokenizers.Split(Regex(f"[{escaped}]"), behavior="merged_with_previous")
-    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([tokenizer.pre_tokenizer, cutting])
 
 
 def tokenizer_from(description: str) -> Tokenizer:

@@ -8,7 +8,6 @@ from torch import Tensor, nn
 
 from rhetra.inference.windows import size_within
 from rhetra.training.core.pretrained import (
-    end_tokens_at,
     layers_of,
     load_encoder,
     load_tokenizer,
@@ -40,8 +39,6 @@ class Encoder(nn.Module):
         self.summary = f"the first {len(layers)} layers of `{recipe.encoder}`"
         self.width: int = pretrained.config.hidden_size
         self.tokenizer, self.special_tokens = load_tokenizer(recipe.encoder)
-        if recipe.token_ends:
-            end_tokens_at(self.tokenizer, recipe.token_ends)
         if recipe.packed_embeddings:
             words = pretrained.embeddings.word_embeddings
             pretrained.embeddings.word_embeddings = PackedEmbedding(words.weight)

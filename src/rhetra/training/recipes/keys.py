@@ -64,7 +64,6 @@ class MultitaskRecipe(Recipe):
     second_teacher: str = ""
     capitals: bool = False
     packed_embeddings: bool = False
-    token_ends: str = ""
     adapter_rank: int = 0
     bfloat16: bool = False
 
