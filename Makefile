@@ -2,6 +2,8 @@ PYTHON ?= python3
 # The corpora that `make model`, `make fast-model` and `make benchmarks` read.
 GUM ?= ../shared/data/gum
 EDTC ?= ../shared/data/edtc
+TREEBANKS ?= ../shared/data/treebanks
+DISRPT ?= ../shared/data/disrpt
 RETRIEVAL ?= ../shared/data/retrieval
 DOCUMENTS ?= ../shared/data/documents
 NLTK_DATA ?= $(HOME)/nltk_data
@@ -59,6 +61,7 @@ benchmarks: .venv/installed
 		'speed.py $(GUM)' 'stages.py $(GUM)' footprint.py \
 		'scaling.py $(GUM)' 'reading.py $(GUM)' 'summaries.py $(GUM)' 'outline.py $(GUM)' \
 		'retrieval.py $(RETRIEVAL)' 'extraction.py $(GUM) $(DOCUMENTS)' \
+		'pairs.py $(GUM) $(TREEBANKS) $(DISRPT)' \
 		'proposals.py $(EDTC)' 'viewer.py $(GUM)' service.py corpus.py; do \
 		$(DEV)/python benchmarks/$$benchmark || missed=1; done; exit $$missed
 
