@@ -55,7 +55,9 @@ def score_language(
         )
         targets.at_least(f"{name}: {measure}", score.f1, full, beside)
         if name in TRAINED:
-            raw, gold_edus = (rhetra.evaluate(gold, d, labels="coarse").full for d in (parsed, given))
+            raw, gold_edus = (
+                rhetra.evaluate(gold, d, labels="coarse").full for d in (parsed, given)
+            )
             targets.note(f"{name}: full, coarse labels", raw.f1, f"gold EDUs: {gold_edus.f1:.1f}")
     return ours.segmentation.f1, theirs.segmentation.f1
 
