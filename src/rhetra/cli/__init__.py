@@ -11,6 +11,7 @@ from typer.core import TyperCommand, TyperGroup, TyperOption
 from rhetra._helpers.version import __version__
 from rhetra.cli import console
 from rhetra.cli.commands import (
+    add_heads,
     agree,
     annotate,
     chunk,
@@ -68,6 +69,7 @@ app.command(cls=_Command)(annotate.annotate)
 app.command(cls=_Command)(agree.agree)
 app.command(cls=_Command)(train.train)
 app.command(cls=_Command)(export.export)
+app.command("add-heads", cls=_Command)(add_heads.add_heads)
 
 
 def _print_version(asked: bool) -> None:

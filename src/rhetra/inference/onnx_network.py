@@ -14,6 +14,7 @@ from rhetra.errors import InputError, ModelError
 from rhetra.inference import stretches
 from rhetra.inference.arrays import Floats, Ints
 from rhetra.inference.linked_weights import relocate_weights
+from rhetra.inference.word_heads import WINDOW_GRAPHS
 
 ENCODER = "encoder.onnx"
 FLOAT_ENCODER = "encoder-float.onnx"
@@ -76,8 +77,8 @@ class Graph:
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # a pattern is kept for each input length
         if not self._is_encoder:
-            # An arena never shrinks, and the heads' buffers grow with the text.
-            options.enable_cpu_mem_arena = False
+            # An arena never shrinks, and most heads' buffers grow with the text.
+            options.enable_cpu_mem_arena = self._path.name in WINDOW_GRAPHS
             # The further passes double the time to open a head, and find nothing to gain.
             options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.add_session_config_entry("session.force_spinning_stop", "1")

@@ -305,5 +305,5 @@ def _analyse(model: Model, request: Request, pool: Executor, progress: OnRead | 
         begun=begun.tree if begun else None,
         window_map=map_windows,
     )
-    links = begun.links if begun else None
-    return replace(analysis.units() if units_only else analysis.document(links), id=id)
+    given = begun.links if begun else None
+    return replace(analysis.units() if units_only else analysis.document(given), id=id)

@@ -4,7 +4,7 @@ The head has two parts. One reads each window, and keeps the few words that migh
 there is a tree, the other chooses for each of those the relation that it signals, or none.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,16 +12,17 @@ import numpy as np
 
 from rhetra.document import Document
 from rhetra.inference.arrays import Floats, Ints
-from rhetra.inference.signal_places import find_places, place_words
+from rhetra.inference.signal_places import PLACES, find_places, place_words
 from rhetra.inference.words import Graph, WindowWords, Words
-from rhetra.signals import MARKER, ORPHAN, PREDICTED, Signal
+from rhetra.signals import MARKER, PREDICTED, Signal
 
 # The first columns of a word's logits. One for each kind but the marker's follows.
 IS_MARKER, CONTINUES_MARKER, OTHER_KINDS = 0, 1, 2
-LEAST_LOGIT = -2.0
+LEAST_LOGIT = -1.0
 """A word that is less likely than this to be of each kind is not tried on the tree."""
 
 _BATCH = 2048
+_SURE = 50.0  # a logit whose exponential is still finite
 
 
 class Kind(NamedTuple):
@@ -54,8 +55,6 @@ class SignalHead:
     kinds: tuple[Kind, ...]
     marker_logit: float
     """A word is a marker if its logit is above this."""
-    orphan_prob: float
-    """A marker is an orphan if it is likelier than this to signal no relation of the tree."""
 
     def read(self, window: WindowWords) -> Candidates:
         outputs = self.word_graph(window.inputs(self.vocabulary))
@@ -73,61 +72,53 @@ class SignalHead:
         places = find_places(document.tree, self.relations)
         edus, positions = place_words(words.offsets[:, 0], [e.start for e in document.edus or ()])
         edus, positions = edus[found.words], positions[found.words]
-        best, best_probs, none_probs = self._choose(found.states, positions, places.features, edus)
-        groups = [
-            *self._markers(found, best[:, 0], none_probs[:, 0]),
-            *self._others(best, best_probs, [places.bearers[edu] for edu in edus.tolist()]),
-        ]
-        signals = []
-        for rows, place, type, subtype in sorted(groups):
-            tokens = tuple(words.span(document.text, i, i) for i in found.words[rows].tolist())
-            bearer = places.bearers[edus[rows[0]]][place]
-            signals.append(Signal(bearer, type, subtype, tokens, PREDICTED))
-        return tuple(signals)
+        best, is_likely = self._choose(found.states, positions, places.features, edus)
+        # A marker is known by its words, whatever the tree; the tree only gives it a place.
+        is_likely[:, 0] = found.logits[:, IS_MARKER] > self.marker_logit
+        rows, numbers = np.nonzero(is_likely & [kind.is_shown for kind in self.kinds])
+        bearers = places.bearers[edus[rows], best[rows, numbers]]
+        groups = self._groups(found, rows.tolist(), numbers.tolist(), bearers.tolist())
+        return tuple(
+            Signal(
+                bearer,
+                kind.type,
+                kind.subtype,
+                tuple([words.span(document.text, word, word) for word in own]),
+                PREDICTED,
+            )
+            for kind, bearer, own in groups
+        )
 
     def _choose(
         self, states: Floats, positions: Ints, features: Ints, edus: Ints
-    ) -> tuple[Ints, Floats, Floats]:
-        """[words, kinds] each: the likeliest place, its probability, and that of no place."""
+    ) -> tuple[Ints, Ints]:
+        """[words, kinds] each: the likeliest place, and whether it is likelier than not."""
         batches = []
         for start in range(0, len(states), _BATCH):
             part = slice(start, start + _BATCH)
-            inputs = {"states": states[part], "positions": positions[part]}
-            scores = self.node_graph(inputs | {"places": features[edus[part]]})["log_probs"]
-            none, some = scores[:, 0], scores[:, 1:]
-            batches.append((some.argmax(axis=1), np.exp(some.max(axis=1)), np.exp(none)))
-        best, best_probs, none_probs = map(np.concatenate, zip(*batches, strict=True))
-        return best, best_probs, none_probs
+            places = features[edus[part]]
+            rows, levels = np.nonzero(places[:, :, 0] >= 0)
+            inputs = {"states": states[part][rows], "positions": positions[part][rows]}
+            inputs |= {"levels": levels, "places": places[rows, levels]}
+            logits = np.full((PLACES, len(places), len(self.kinds)), -np.inf, dtype=np.float32)
+            logits[levels, rows] = self.node_graph(inputs)["place_logits"]
+            odds = np.exp(np.minimum(logits, _SURE))  # against there being no place
+            batches.append((logits.argmax(axis=0), 2 * odds.max(axis=0) > 1 + odds.sum(axis=0)))
+        best, is_likely = map(np.concatenate, zip(*batches, strict=True))
+        return best, is_likely
 
-    def _markers(self, found: Candidates, best: Ints, none_probs: Floats) -> Iterator["_Group"]:
-        """A marker is known by its words, whatever the tree; the tree only gives it a place."""
-        markers: list[list[int]] = []
-        for row in np.flatnonzero(found.logits[:, IS_MARKER] > self.marker_logit).tolist():
-            is_next = markers and found.words[markers[-1][-1]] + 1 == found.words[row]
-            if is_next and found.logits[row, CONTINUES_MARKER] > 0:
-                markers[-1].append(row)
-            else:
-                markers.append([row])
-        for rows in markers if self.kinds[0].is_shown else ():
-            type = ORPHAN if none_probs[rows[0]] > self.orphan_prob else MARKER
-            yield _Group(rows, int(best[rows[0]]), type, type)
-
-    def _others(
-        self, best: Ints, best_probs: Floats, bearers: Sequence[list[range]]
-    ) -> Iterator["_Group"]:
-        groups: dict[tuple[int, range | int], _Group] = {}
-        for row, number in np.argwhere(best_probs > 0.5).tolist():
-            kind, place = self.kinds[number], int(best[row, number])
-            if number and kind.is_shown:
-                key = number, row if kind.is_one_word else bearers[row][place]
-                groups.setdefault(key, _Group([], place, kind.type, kind.subtype)).rows.append(row)
-        yield from groups.values()
-
-
-class _Group(NamedTuple):
-    """The candidates that make one signal, and its place above the first one's EDU."""
-
-    rows: list[int]
-    place: int
-    type: str
-    subtype: str
+    def _groups(
+        self, found: Candidates, rows: list[int], numbers: list[int], bearers: list[list[int]]
+    ) -> list[tuple[Kind, range, list[int]]]:
+        """Each signal's kind, bearer and words, from each word's row, kind and bearer."""
+        words, continues = found.words.tolist(), (found.logits[:, CONTINUES_MARKER] > 0).tolist()
+        groups: dict[tuple[int, int | range], tuple[Kind, range, list[int]]] = {}
+        marker_starts: dict[int, int] = {}
+        for row, number, (first, stop) in zip(rows, numbers, bearers, strict=True):
+            kind, word, bearer = self.kinds[number], words[row], range(first, stop)
+            start: int | range = word if kind.is_one_word else bearer
+            if kind.type == MARKER:
+                start = marker_starts.get(word - 1, word) if continues[row] else word
+                marker_starts[word] = start
+            groups.setdefault((number, start), (kind, bearer, []))[2].append(word)
+        return list(groups.values())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rhetra.inference.arrays import Ints
-from rhetra.tree import Row, Tree, inner_rows
+from rhetra.tree import Tree, inner_rows
 
 PLACES = 6
 """The most relations that an EDU is tried for, from the lowest up."""
@@ -19,44 +19,66 @@ ROLES = 8
 POSITIONS = 10
 
 _SMALL = 4  # in a child of up to so many EDUs, a word of any of them may be a signal
-_NUCLEARITIES = {"NS": 0, "SN": 1, "NN": 2}
+_SIDES: dict[str | None, int] = {"NS": 0, "SN": 2, "NN": 4}
 
 
 class Places(NamedTuple):
-    """For each EDU, up to `PLACES` relations above it."""
+    """For each EDU, up to `PLACES` relations above it, from the lowest. The rest is -1."""
 
-    bearers: list[list[range]]
-    """The satellite or list member that would bear the signal."""
+    bearers: Ints
+    """[EDUs, PLACES, 2]: the first EDU and the stop of the node that would bear the signal."""
     features: Ints
-    """[EDUs, PLACES, 5]: the relation, side, role, and own and other child's size; or all -1."""
+    """[EDUs, PLACES, 5]: the relation, side and role, and the child's and its neighbour's size."""
 
 
 def find_places(tree: Tree, relations: Mapping[str, int]) -> Places:
     """A signal lies in a small child of its relation, or at an edge or the head of a large one."""
+    children = np.array(_children(tree, relations), dtype=np.int64).reshape(-1, 8)
+    first, stop, head = children[:, 0:1], children[:, 1:2], children[:, 2:3]
+    last, is_small = stop - 1, stop - first <= _SMALL
+    inner_head = np.where((first < head) & (head < last), head, stop)
+    tried = np.where(
+        is_small, first + np.arange(_SMALL), np.hstack([first, last, inner_head, stop])
+    )
+    roles = (tried == first) + 2 * (tried == last) + 4 * (tried == head)
+    rows, columns = np.nonzero(tried < stop)
+    order = np.argsort(tried[rows, columns], kind="stable")
+    rows, columns = rows[order], columns[order]
+    edus = tried[rows, columns]
+    levels = np.arange(len(edus)) - np.searchsorted(edus, edus)
+    sizes = np.minimum(np.log2(np.hstack([stop - first, children[:, 3:4]])), SIZES - 1)
+    cells = np.column_stack([children[rows, 4:], roles[rows, columns], sizes[rows].astype(int)])
+    table = np.full((len(tree.root.edus), PLACES, 7), -1, dtype=np.int64)
+    is_near = levels < PLACES
+    table[edus[is_near], levels[is_near]] = cells[is_near]
+    return Places(table[:, :, :2], table[:, :, 2:])
+
+
+def _children(tree: Tree, relations: Mapping[str, int]) -> list[int]:
+    """Eight numbers for each child of a relation, the lowest first.
+
+    They are its first EDU, stop and head; the size of the child beside it; the bearer's first EDU
+    and stop; the relation; and the side.
+    """
     count = len(tree.root.edus)
-    bearers: list[list[range]] = [[] for _ in range(count)]
-    features: list[list[int]] = [[] for _ in range(count)]
+    numbers: list[int] = []
     # For each EDU, the largest node so far that starts with it, and that node's head EDU.
     stops, heads = list(range(1, count + 1)), list(range(count))
     for row in reversed(inner_rows(tree)):
-        children = [range(row.first, stops[row.first])]
-        while (start := children[-1].stop) < row.stop:
-            children.append(range(start, stops[start]))
-        for index, child in enumerate(children if row.relation else ()):
-            other = children[index - 1 if index else 1]
-            relation = relations.get(str(row.relation).lower(), 0)
-            side = 2 * _NUCLEARITIES[str(row.nuclearity)] + bool(index)
-            sizes = _size_class(child), _size_class(other)
-            first, last, head = child[0], child[-1], heads[child.start]
-            for edu in child if len(child) <= _SMALL else {first, last, head}:
-                if len(bearers[edu]) < PLACES:
-                    role = (edu == first) + 2 * (edu == last) + 4 * (edu == head)
-                    bearers[edu].append(_bearer(row, children, index))
-                    features[edu] += (relation, side, role, *sizes)
-        nucleus = children[1 if row.nuclearity == "SN" else 0]
-        stops[row.first], heads[row.first] = row.stop, heads[nucleus.start]
-    padded = [own + [-1] * (5 * PLACES - len(own)) for own in features]
-    return Places(bearers, np.array(padded, dtype=np.int64).reshape(count, PLACES, 5))
+        first, cut = row.first, stops[row.first]
+        if row.relation is not None:
+            relation, side = relations.get(row.relation.lower(), 0), _SIDES[row.nuclearity]
+            # As in GUM, a list's first member bears nothing.
+            bearer = (first, cut) if row.nuclearity == "SN" else (cut, stops[cut])
+            numbers += (first, cut, heads[first], stops[cut] - cut, *bearer, relation, side)
+            before, start = first, cut
+            while start < row.stop:
+                stop = stops[start]
+                own = bearer if start == cut else (start, stop)
+                numbers += (start, stop, heads[start], start - before, *own, relation, side + 1)
+                before, start = start, stop
+        stops[first], heads[first] = row.stop, heads[cut if row.nuclearity == "SN" else first]
+    return numbers
 
 
 def place_words(word_starts: Ints, edu_starts: list[int]) -> tuple[Ints, Ints]:
@@ -65,12 +87,3 @@ def place_words(word_starts: Ints, edu_starts: list[int]) -> tuple[Ints, Ints]:
     before = np.arange(len(edus)) - np.searchsorted(edus, edus)
     is_last = np.append(np.diff(edus) > 0, True)
     return edus, 2 * np.minimum(before, POSITIONS // 2 - 1) + is_last
-
-
-def _size_class(edus: range) -> int:
-    return min(len(edus).bit_length(), SIZES) - 1
-
-
-def _bearer(row: Row, children: list[range], index: int) -> range:
-    """As in GUM, a list's first member bears nothing."""
-    return children[0] if row.nuclearity == "SN" else children[max(index, 1)]

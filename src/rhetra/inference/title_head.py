@@ -6,9 +6,10 @@ most of the chain's sentences mention.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,9 @@ OVERLAPS = 4
 RANKING_FEATURES = 10
 
 _LEAST_LOGIT = -1.0
-_MOST_MENTIONS = 64  # of a chain's, from its start; the work grows with their square
+_STEMS = 3
+_BATCH = 32  # chains
+_MOST_MENTIONS = 48  # of a chain's, from its start; the work grows with their square
 # The pronouns that `content_words` lets through.
 _PRONOUNS = re.compile(
     r"(?:any|every|some)body|(?:our|your)selves|oneself|th(?:ee|ou|y)|y[ae]|em|'.*"
@@ -91,67 +94,103 @@ class TitleHead:
         opening = np.searchsorted(starts, offsets[found.words[:, 0], 0], side="right") - 1
         closing = np.searchsorted(starts, offsets[found.words[:, 1], 1], side="right") - 1
         by_sentence: list[list[int]] = [[] for _ in starts]
-        for row in np.flatnonzero(opening == closing).tolist():
-            by_sentence[opening[row]].append(row)
-        choices = []
-        for group in linked_groups(document.links or ()):
-            rows = [row for index in group for row in by_sentence[index]][:_MOST_MENTIONS]
-            own = Mentions(*(column[rows] for column in found))
-            choices.append(self._choice(own, np.searchsorted(group, opening[rows]), words))
-        return choices
+        for row, index in enumerate(np.where(opening == closing, opening, -1).tolist()):
+            if index >= 0:
+                by_sentence[index].append(row)
+        groups = linked_groups(document.links or ())
+        chains = [[r for index in g for r in by_sentence[index]][:_MOST_MENTIONS] for g in groups]
+        return [
+            choice
+            for first in range(0, len(chains), _BATCH)
+            for choice in self._choices(chains[first : first + _BATCH], found, opening, words)
+        ]
 
-    def _choice(self, mentions: Mentions, sentences: Ints, words: Words) -> Choice:
-        """`sentences` has each mention's, counted within the chain."""
-        phrases = [words.spellings[first : last + 1] for first, last in mentions.words.tolist()]
-        has_content = np.array([any(map(_stem, phrase)) for phrase in phrases], dtype=bool)
-        named = np.flatnonzero(has_content & (mentions.logits[:, IS_NOMINAL] > 0))
-        if not len(named):
-            return Choice(mentions.words[named], np.zeros((0, RANKING_FEATURES), np.float32))
-        inputs = {"keys": mentions.keys, "overlaps": overlaps(phrases)}
-        same = sigmoid(self.pair_graph(inputs)["same"][named])
-        same *= sigmoid(mentions.logits[:, IS_MENTION]) * (sentences[named, None] != sentences)
-        sentence_starts = np.flatnonzero(np.diff(sentences, prepend=-1))
-        by_sentence = np.maximum.reduceat(same, sentence_starts, axis=1)
-        recurrence = by_sentence.sum(axis=1)
+    def _choices(
+        self, chains: Sequence[list[int]], found: Mentions, sentences: Ints, words: Words
+    ) -> Iterator[Choice]:
+        """A chain is given as rows of `found`, and `sentences` has each row's sentence."""
+        rows = np.array([row for chain in chains for row in chain], dtype=np.int64)
+        mentions = Mentions(found.words[rows], found.logits[rows], found.keys[rows])
+        sentences = sentences[rows]
+        stems = stems_of(words.spellings, mentions.words)
+        named = np.flatnonzero((stems[:, 1] > 0) & (mentions.logits[:, IS_NOMINAL] > 0))
+        edges = np.cumsum([0, *map(len, chains)])
+        owners = np.searchsorted(edges, named, side="right") - 1
+        pairs = _pairs(named, edges[owners], edges[owners + 1])
+        pairs = pairs[sentences[pairs[:, 0]] != sentences[pairs[:, 1]]]
+        recurrence, is_old = self._recurrence(mentions, stems, sentences, pairs)
         logits, lengths = mentions.logits[named], np.diff(mentions.words[named])[:, 0] + 1
-        features = [
+        columns = [
             np.log(sigmoid(logits[:, IS_MENTION])),
             np.log(sigmoid(logits[:, IS_NOMINAL])),
             logits[:, RECURS],
-            recurrence,
-            np.log(recurrence + 0.01),
-            (same * (sentences[named, None] > sentences)).max(axis=1),  # mentioned before
-            sentences[named] == 0,
-            np.log1p(named),
+            recurrence[named],
+            np.log(recurrence[named] + 0.01),
+            is_old[named],
+            sentences[named] == sentences[edges[owners]],
+            np.log1p(named - edges[owners]),
             np.log(lengths),
             lengths == 1,
         ]
-        return Choice(mentions.words[named], np.array(features, dtype=np.float32).T)
+        phrases, features = mentions.words[named], np.array(columns, dtype=np.float32).T
+        for first, stop in pairwise(np.searchsorted(named, edges).tolist()):
+            yield Choice(phrases[first:stop], features[first:stop])
+
+    def _recurrence(
+        self, mentions: Mentions, stems: Ints, sentences: Ints, pairs: Ints
+    ) -> tuple[Floats, Floats]:
+        """For each mention: how many other sentences mention its entity, and if an earlier does."""
+        recurrence, is_old = np.zeros((2, len(stems)), dtype=np.float32)
+        if len(pairs):
+            inputs = {"keys": mentions.keys, "pairs": pairs, "overlaps": overlaps(stems, pairs)}
+            own, other = pairs.T
+            same = sigmoid(self.pair_graph(inputs)["same"])
+            same *= sigmoid(mentions.logits[:, IS_MENTION])[other]
+            runs = np.flatnonzero(np.diff(own, prepend=-1) | np.diff(sentences[other], prepend=-1))
+            in_sentence = np.maximum.reduceat(same, runs)
+            np.add.at(recurrence, own[runs], in_sentence)
+            np.maximum.at(is_old, own[runs], in_sentence * (other[runs] < own[runs]))
+        return recurrence, is_old
 
 
-def overlaps(phrases: Sequence[Sequence[str]]) -> Floats:
-    """[phrases, phrases, OVERLAPS]: the words that each two have in common.
+def _pairs(rows: Ints, firsts: Ints, stops: Ints) -> Ints:
+    """[pairs, 2]: each of the rows with each number in its own range."""
+    sizes = stops - firsts
+    others = np.arange(sizes.sum()) + np.repeat(stops - sizes.cumsum(), sizes)
+    return np.stack([np.repeat(rows, sizes), others], axis=1)
+
+
+def stems_of(spellings: Sequence[str], phrases: Ints) -> Ints:
+    """[phrases, 1 + _STEMS]: numbers for the last word, and for the last content words; or 0.
+
+    `phrases` has the indices of each one's first and last word.
+    """
+    backwards = np.maximum(phrases[:, 1:] - np.arange(LONGEST), phrases[:, :1])
+    is_inside = np.arange(LONGEST) <= np.diff(phrases)
+    used, places = np.unique(backwards, return_inverse=True)
+    numbers: dict[str, int] = {}
+    words = [spellings[index] for index in used.tolist()]
+    stems = list(map(_stem, words))
+    ids = [numbers.setdefault(s or w, len(numbers) + 1) for s, w in zip(stems, words, strict=True)]
+    places = places.reshape(backwards.shape)
+    table = np.array(ids, dtype=np.int64)[places]
+    is_content = np.array(list(map(bool, stems)), bool)[places] & is_inside
+    order = np.argsort(~is_content, axis=1, kind="stable")[:, :_STEMS]
+    return np.hstack([table[:, :1], np.take_along_axis(table * is_content, order, axis=1)])
+
+
+def overlaps(stems: Ints, pairs: Ints) -> Floats:
+    """[pairs, OVERLAPS]: the words that the two phrases have in common.
 
     That is whether they end in the same word, whether one's last word is in the other, the other
     way round, and the share of their content words that both have.
     """
-    columns: dict[str, int] = {}
-    lasts = [columns.setdefault(_stem(p[-1]) or p[-1], len(columns)) for p in phrases]
-    cells = [
-        (row, columns.setdefault(stem, len(columns)))
-        for row, phrase in enumerate(phrases)
-        for stem in map(_stem, phrase)
-        if stem
-    ]
-    has = np.zeros((len(phrases), len(columns)), dtype=np.float32)
-    has[[row for row, _ in cells], [column for _, column in cells]] = 1
-    shared, sizes = has @ has.T, has.sum(axis=1)
-    found = np.empty((len(phrases), len(phrases), OVERLAPS), dtype=np.float32)
-    found[:, :, 0] = np.equal.outer(lasts, lasts)
-    found[:, :, 1] = has[:, lasts]
-    found[:, :, 2] = found[:, :, 1].T
-    found[:, :, 3] = shared / np.maximum(np.maximum.outer(sizes, sizes), 1)
-    return found
+    own, other = stems.T[:, pairs[:, 0]], np.where(stems, stems, -1).T[:, pairs[:, 1]]
+    equal = np.ascontiguousarray(own)[:, None] == np.ascontiguousarray(other)
+    sizes = np.maximum((stems[:, 1:] > 0).sum(axis=1), 1)
+    shared = equal[1:, 1:].any(axis=1).sum(axis=0) / np.maximum(*sizes[pairs.T])
+    columns = equal[0, 0], equal[0, 1:].any(axis=0), equal[1:, 0].any(axis=0), shared
+    return np.stack(columns, axis=1, dtype=np.float32)
 
 
 @lru_cache(maxsize=8192)

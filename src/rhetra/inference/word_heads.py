@@ -10,13 +10,14 @@ from rhetra.inference.arrays import Floats
 from rhetra.inference.signal_head import Candidates, Kind, SignalHead
 from rhetra.inference.title_head import Mentions, TitleHead
 from rhetra.inference.tokens import Tokens
-from rhetra.inference.words import Graph, WordPooler, numbered
+from rhetra.inference.words import Graph, WordAligner, numbered
 from rhetra.signals import Signal
 from rhetra.span import Span
 
 # For each head: its settings, the graph that reads words, and the graph that follows.
 SIGNAL_FILES = ("signals.json", "signal-words.onnx", "signal-nodes.onnx")
 TITLE_FILES = ("titles.json", "title-words.onnx", "title-pairs.onnx")
+WINDOW_GRAPHS = (SIGNAL_FILES[1], TITLE_FILES[1])
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,6 @@ def open_word_heads(
             numbered(table["relations"]),
             tuple(Kind(**kind) for kind in table["kinds"]),
             float(table["marker_logit"]),
-            float(table["orphan_prob"]),
         )
     if TITLE_FILES[0] in present:
         table = json.loads((folder / TITLE_FILES[0]).read_bytes())
@@ -60,15 +60,15 @@ class WordReader:
     def __init__(self, heads: WordHeads, tokens: Tokens) -> None:
         self._heads = heads
         self._words = tokens.words
-        self._pooler = WordPooler(tokens.words, tokens.offsets)
+        self._aligner = WordAligner(tokens.words, tokens.offsets)
         self._candidates: dict[int, Candidates] = {}
         self._mentions: dict[int, Mentions] = {}
 
     def read(self, first_token: int, vectors: Floats) -> None:
         """Windows may come in any order, and on several threads."""
-        if self._heads == WordHeads():
+        if not self._heads.signals and not self._heads.titles:
             return
-        window = self._pooler.pool(first_token, vectors)
+        window = self._aligner.align(first_token, vectors)
         if self._heads.signals and window.spellings:
             self._candidates[first_token] = self._heads.signals.read(window)
         if self._heads.titles and window.spellings:
@@ -88,4 +88,7 @@ class WordReader:
 
     def annotate(self, document: Document) -> Document:
         """The document with the signals of its tree and the titles of its chains."""
-        return replace(document, signals=self.signals(document), titles=self.titles(document))
+        signals, titles = self.signals(document), self.titles(document)
+        if signals is None and titles is None:
+            return document
+        return replace(document, signals=signals, titles=titles)

@@ -11,13 +11,14 @@ from rhetra.errors import InputError
 from rhetra.metrics import items
 from rhetra.metrics.pairing import GoldAndPredicted, pair_documents
 from rhetra.metrics.score import Average, Counts, Score, make_score
+from rhetra.metrics.signal_items import signal_items
 from rhetra.relations import coarse_classes
 from rhetra.text.positions import unspaced_edges
 
 Metric = Literal["original", "rst"]
 Granularity = Literal["fine", "coarse"]
 TREE_SCORES = ("span", "nuclearity", "relation", "full")
-SCORES = ("segmentation", *TREE_SCORES, "link", "chain")
+SCORES = ("segmentation", *TREE_SCORES, "link", "chain", "marker", "signal")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +33,8 @@ class Report:
     full: Score | None = None
     link: Score | None = None
     chain: Score | None = None
+    marker: Score | None = None
+    signal: Score | None = None
 
 
 def scores_of(report: Report, names: Sequence[str] = SCORES) -> dict[str, Score]:
@@ -93,6 +96,7 @@ def score_pairs(
         ("edus", items.segmentation_items, f"segmentation:starts|{ending}"),
         ("tree", lambda document: items.parseval_items(nodes(document, names)), parseval),
         ("links", items.link_items, links),
+        ("signals", signal_items, f"markers:words|signals:node+type|{ending}"),
     ]
     scores: dict[str, Score] = {}
     for layer, items_of, signature in layers:
@@ -109,6 +113,8 @@ def score_pairs(
 
 def pairs_with(pairs: Sequence[GoldAndPredicted], layer: str) -> list[GoldAndPredicted]:
     """The pairs whose gold has the layer; none, if no prediction has it."""
+    if layer == "signals":
+        return _pairs_with_signals(pairs)
     annotated = [pair for pair in pairs if getattr(pair[0], layer) is not None]
     lacking = [predicted for _, predicted in annotated if getattr(predicted, layer) is None]
     if lacking and len(lacking) < len(annotated):
@@ -117,6 +123,12 @@ def pairs_with(pairs: Sequence[GoldAndPredicted], layer: str) -> list[GoldAndPre
             "it out would change the score, so parse it again."
         )
     return [] if lacking else annotated
+
+
+def _pairs_with_signals(pairs: Sequence[GoldAndPredicted]) -> list[GoldAndPredicted]:
+    """Some formats cannot tell a document with no signals from one that was never marked."""
+    annotated = [pair for pair in pairs if pair[0].signals]
+    return annotated if any(found.signals is not None for _, found in annotated) else []
 
 
 def _source(pairs: Sequence[GoldAndPredicted], layer: str) -> str:

@@ -1,4 +1,4 @@
-"""`train` and `export`, as the commands of those names call them."""
+"""`train`, `export` and `add_heads`, as the commands of those names call them."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rhetra._helpers.extras import require_extra
 from rhetra.errors import InputError, WrongCallError
+from rhetra.inference.locating import locate
 from rhetra.metrics.table import Table
 
 if TYPE_CHECKING:
@@ -75,6 +76,38 @@ def export(run: _Path, output: _Path) -> Table:
     from rhetra.training.runs.folder import open_run
 
     return export_run(open_run(Path(run)), Path(output))
+
+
+def add_heads(
+    model: _Path,
+    *,
+    train: _Path | Sequence[_Path],
+    dev: _Path | Sequence[_Path],
+    output: _Path,
+    epochs: int = 12,
+    seed: int = 0,
+    progress: Callable[[str, int, int], object] = lambda stage, done, total: None,
+) -> Table:
+    """Write a finished model to `output` with heads for signals and titles; give their dev scores.
+
+    The model's own files are copied as they are. Titles are learned only from a clone of GUM.
+    """
+    require_extra("train", "Training")
+    if epochs < 1:
+        raise WrongCallError(f"epochs={epochs} is not possible; give 1 or more.")
+    from rhetra.training.exporting.word_heads import Schedule, add_word_heads
+    from rhetra.training.word_heads.texts import gather
+
+    folder = locate(model if isinstance(model, str) else Path(model), None)
+    train_side = [document for path in _paths(train) for document in gather(path, "train")]
+    dev_side = [document for path in _paths(dev) for document in gather(path, "dev")]
+
+    def report(step: "Step") -> None:
+        progress(step.stage, step.done, step.total)
+
+    return add_word_heads(
+        folder, Path(output), train_side, dev_side, Schedule(epochs, seed, report)
+    )
 
 
 def _paths(given: _Path | Sequence[_Path]) -> list[Path]:

@@ -21,12 +21,12 @@ _PACKED_TABLES = (".codes", ".row_scales", ".remainders", ".pieces")
 _EMBEDDINGS, _LAYERS = WEIGHT_FILES
 
 
-def shrink(model: onnx.ModelProto) -> onnx.ModelProto:
+def shrink(model: onnx.ModelProto, smallest: int = _SMALLEST_QUANTISED) -> onnx.ModelProto:
     """Store large matrices in int8. ONNX Runtime makes them floats again when it loads them."""
     nodes, tensors = [], []
     for tensor in model.graph.initializer:
         weights = numpy_helper.to_array(tensor)
-        if weights.dtype == np.float32 and weights.ndim > 1 and weights.size >= _SMALLEST_QUANTISED:
+        if weights.dtype == np.float32 and weights.ndim > 1 and weights.size >= smallest:
             values, scales = quantise_rows(weights)
             tensors += [
                 _tensor(tensor.name, "int8", values),
