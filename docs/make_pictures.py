@@ -108,6 +108,18 @@ def annotation() -> None:
         page.screenshot(path=IMAGES / "annotation.png")
 
 
+def editor() -> None:
+    """The tree editor after a few confirmations, with its list of relations open."""
+    document = _linked(FOOTBRIDGE_SENTENCES, FOOTBRIDGE_PROPOSALS)
+    with _annotation_server(replace(document, id="footbridge")) as address, _tab(1400, 820) as page:
+        page.goto(f"{address}tree")
+        expect(page.locator("#diagram svg")).to_be_visible(timeout=60_000)
+        for key in ("Enter", "Enter", "Enter", "l"):
+            page.keyboard.press(key)
+        expect(page.locator("#picker")).to_be_visible(timeout=60_000)
+        page.screenshot(path=IMAGES / "editor.png")
+
+
 def _joined(units: list[str]) -> tuple[str, tuple[rhetra.Span, ...]]:
     text = " ".join(units)
     return text, spans_from_starts(text, [text.index(unit) for unit in units])
@@ -141,7 +153,7 @@ def _annotation_server(document: rhetra.Document) -> Iterator[str]:
 
 
 def main() -> None:
-    makers = {maker.__name__: maker for maker in (concepts, viewer, annotation)}
+    makers = {maker.__name__: maker for maker in (concepts, viewer, annotation, editor)}
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("--only", choices=makers, help="make one group of pictures")
     only = arguments.parse_args().only

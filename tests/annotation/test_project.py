@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 from support import ROOT, linked
 
-from rhetra import FormatError, InputError, Link
+from rhetra import FormatError, InputError, Link, RhetraWarning
+from rhetra.annotation import database
 from rhetra.annotation.database import StorageError
 from rhetra.annotation.edits import ConflictError, Edit, LinkChange, Topic, TopicChange
 from rhetra.annotation.project import Project
@@ -22,7 +23,11 @@ def run_sql(path, script):
 def test_a_project_of_version_1_opens_whole(tmp_path):
     path = tmp_path / "old.db"
     run_sql(path, (ROOT / "tests" / "released" / "project-v1.sql").read_text(encoding="utf-8"))
-    project = Project(path)
+    before = path.read_bytes()
+    with pytest.warns(RhetraWarning, match=r"as it was is .*old\.db\.v1\."):
+        project = Project(path)
+    assert (tmp_path / "old.db.v1").read_bytes() == before
+    assert Project(path).settings().proposes  # with no second migration
     assert [(d.id, len(d.sentences), d.links) for d in project.documents()] == [
         ("café", 3, (Link(0, 1, 0.75),)),
         ("rain", 2, None),
@@ -46,10 +51,26 @@ def test_a_project_of_version_1_opens_whole(tmp_path):
     assert second.works()[0].document().links == (Link(0, 1),)
 
 
+def test_a_migration_overwrites_no_copy_and_one_that_fails_changes_nothing(tmp_path, monkeypatch):
+    path = tmp_path / "old.db"
+    run_sql(path, (ROOT / "tests" / "released" / "project-v1.sql").read_text(encoding="utf-8"))
+    before = path.read_bytes()
+    (tmp_path / "old.db.v1").write_text("Something else.")
+    monkeypatch.setattr(database, "_SECONDS_TO_WAIT", 0)
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert WorkStore(Project(path), "first").works()[0].document().links == (Link(0, 2),)
+    assert path.read_bytes() == before
+    with pytest.warns(RhetraWarning, match="old.db.v1-2"):
+        Project(path)
+    assert (tmp_path / "old.db.v1").read_text() == "Something else."
+    assert (tmp_path / "old.db.v1-2").read_bytes() == before
+
+
 def test_a_newer_project_is_refused_and_left_as_it_is(project):
-    run_sql(project.path, "PRAGMA user_version = 2")
+    run_sql(project.path, "PRAGMA user_version = 3")
     before = project.path.read_bytes()
-    with pytest.raises(FormatError, match=r"version 2, but .* upgrade Rhetra"):
+    with pytest.raises(FormatError, match=r"version 3, but .* upgrade Rhetra"):
         Project(project.path, create=True)
     assert project.path.read_bytes() == before
 

@@ -1,1 +1,1 @@
-"""Projects for annotating topic chains in two steps: a machine proposes, and people decide."""
+"""Projects for annotating trees and topic chains: a machine proposes, and people decide."""

@@ -1,24 +1,27 @@
 """A project's SQLite file: its tables, its version, and transactions that reach the disk."""
 
 import os
+import shutil
 import uuid
+import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rhetra.errors import Error, FormatError, InputError
+from rhetra._helpers.files import open_whole
+from rhetra.errors import Error, FormatError, InputError, RhetraWarning
 
 # Some Pythons are built without sqlite3, and the other commands must still run there.
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
-VERSION = 1
+VERSION = 2
 _APPLICATION = int.from_bytes(b"RHTA", "big")
 _SECONDS_TO_WAIT = 20  # for another writer; the page gives a request 30
 _TABLES = f"""
 PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {VERSION};
 CREATE TABLE documents (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT NOT NULL UNIQUE,
@@ -49,6 +52,45 @@ CREATE TABLE edits (
     UNIQUE (annotator, document, id)
 );
 """
+# Version 2 adds these tables, and changes none.
+_NEW_TABLES = (
+    "settings (name TEXT PRIMARY KEY, json TEXT NOT NULL)",
+    "adjudicators (name TEXT PRIMARY KEY REFERENCES annotators)",
+    """mends (
+        number INTEGER PRIMARY KEY,
+        annotator TEXT NOT NULL REFERENCES annotators,
+        document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+        id TEXT NOT NULL,  -- of its edit
+        size INTEGER NOT NULL,  -- in sentences
+        starts TEXT NOT NULL,  -- JSON
+        before TEXT NOT NULL,  -- JSON: the links and topics, for undo
+        after TEXT NOT NULL,
+        UNIQUE (annotator, document, id)
+    )""",
+    """tree_steps (
+        annotator TEXT NOT NULL REFERENCES annotators,
+        document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+        step INTEGER NOT NULL,
+        id TEXT,  -- of its edit; NULL for a step that no person made on this layer
+        time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+        edit TEXT,  -- JSON
+        conflicts INTEGER NOT NULL,
+        undo INTEGER,
+        redo INTEGER,
+        size INTEGER NOT NULL,  -- in boundaries between EDUs
+        done INTEGER NOT NULL,
+        draft BLOB NOT NULL,  -- JSON, compressed with zlib
+        PRIMARY KEY (annotator, document, step),
+        UNIQUE (annotator, document, id)
+    )""",
+    """agreed (
+        adjudicator TEXT NOT NULL REFERENCES annotators,
+        document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+        layer TEXT NOT NULL,
+        json TEXT NOT NULL,  -- what the annotators had in common, when it was last looked at
+        PRIMARY KEY (adjudicator, document, layer)
+    )""",
+)
 
 
 class StorageError(Error):
@@ -63,6 +105,11 @@ def is_database(path: Path) -> bool:
         return stream.read(16) == b"SQLite format 3\0"
 
 
+def is_copy_of(file: Path, project: Path) -> bool:
+    """Whether the file is what a migration of the project left."""
+    return file.name.startswith(f"{project.name}.v1") and is_database(file)
+
+
 def create(path: Path) -> None:
     """Make an empty project, whole or not at all, unless another process is first."""
     import sqlite3
@@ -71,7 +118,9 @@ def create(path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(partial)) as connection:
-            connection.executescript(f"BEGIN; {_TABLES} COMMIT;")
+            connection.executescript(f"BEGIN; {_TABLES}")
+            _add_new_tables(connection)
+            connection.commit()
         try:
             os.link(partial, path)  # unlike renaming, this never replaces a file
         except OSError:
@@ -86,7 +135,7 @@ def create(path: Path) -> None:
 
 
 def check(path: Path) -> None:
-    """Raises unless the file is a project that this release can read."""
+    """Raises unless the file is a project that this release can read. An old one is migrated."""
     if not path.exists():
         raise InputError(
             f"{path}: no such project. To start one, name its texts: rhetra annotate {path} TEXTS"
@@ -101,11 +150,53 @@ def check(path: Path) -> None:
             f"{path} is not an annotation project. To annotate texts, name a new file for the "
             f"project first: rhetra annotate project.db {path}"
         )
-    if version != VERSION:
+    if version == 1:
+        _migrate(path)
+    elif version != VERSION:
         raise FormatError(
             f"{path} is a project of version {version}, but this Rhetra reads version {VERSION}; "
             "upgrade Rhetra."
         )
+
+
+def _migrate(path: Path) -> None:
+    """A file that cannot be written, such as a collected copy, stays as it is and is still read."""
+    try:
+        # Closing any handle on a file drops SQLite's locks, so this one outlives the transaction.
+        with path.open("rb") as old, transaction(path, writes=True) as connection:
+            if _version(connection) == VERSION:
+                return  # another process was first
+            _add_new_tables(connection)
+            copy = _keep_copy(path, old.read())  # the file changes only at the commit
+    except (StorageError, OSError, InputError):
+        return
+    warnings.warn(
+        f"{path} is now a project of version {VERSION}, which earlier releases cannot open. "
+        f"The file as it was is {copy}.",
+        RhetraWarning,
+        stacklevel=4,
+    )
+
+
+def _keep_copy(path: Path, data: bytes) -> Path:
+    names = (f"{path.name}.v1{f'-{number}' if number > 1 else ''}" for number in count(1))
+    copy = next(c for c in map(path.with_name, names) if not c.exists() or c.read_bytes() == data)
+    with open_whole(copy) as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+    shutil.copymode(path, copy)  # it holds the annotators' keys
+    return copy
+
+
+def _add_new_tables(connection: "Connection") -> None:
+    for table in _NEW_TABLES:
+        connection.execute(f"CREATE TABLE {table}")
+    connection.execute(f"PRAGMA user_version = {VERSION}")
+
+
+def _version(connection: "Connection") -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
 @contextmanager
@@ -126,6 +217,9 @@ def transaction(path: Path, *, writes: bool = False) -> Iterator["Connection"]:
                 "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
             )
             connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            if not writes and _version(connection) == 1:
+                for table in _NEW_TABLES:
+                    connection.execute(f"CREATE TEMP TABLE {table}")
             yield connection
             connection.execute("COMMIT")
     except sqlite3.OperationalError as error:

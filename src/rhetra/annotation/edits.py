@@ -44,6 +44,14 @@ class TopicChange:
 
 
 @dataclass(frozen=True)
+class Mend:
+    """A sentence break that is put in, or taken out, before this offset into the document."""
+
+    at: int
+    splits: bool
+
+
+@dataclass(frozen=True)
 class Edit:
     """One step of undo. The page makes up `id`, so that an edit that is sent twice counts once."""
 
@@ -54,6 +62,10 @@ class Edit:
     redoes: str | None = None
     settles: tuple[int, ...] = ()
     """The numbers of the conflicts in which this edit is the annotator's choice."""
+    mend: Mend | None = None
+    """An edit that has one changes nothing else."""
+    layout: str | None = None
+    """The latest mend that its page knew of, which says what its sentences' numbers mean."""
 
     @property
     def tab(self) -> str:
@@ -69,7 +81,8 @@ class Edit:
             for change in fields["topics"]
         )
         settles = tuple(fields.get("settles", ()))
-        return cls(fields["id"], links, topics, fields["undoes"], fields["redoes"], settles)
+        mend = Mend(**fields["mend"]) if fields.get("mend") else None
+        return cls(fields["id"], links, topics, fields["undoes"], fields["redoes"], settles, mend)
 
 
 @dataclass(frozen=True)
@@ -92,11 +105,11 @@ class Work:
         return any(t is not None for t in self.targets.values()) or any(self.topics.values())
 
     def document(self) -> Document:
-        """With the annotator's links. A proposal that is not decided yet stands."""
+        """With the annotator's links. A proposal that is not decided yet stands, but no title."""
         targets = {link.source: link.target for link in self.proposed.links or ()}
         targets |= {source: t for source, t in self.targets.items() if t is not None}
         links = tuple(Link(source, t) for source, t in targets.items() if t != NO_LINK)
-        return replace(self.proposed, links=links)
+        return replace(self.proposed, links=links, titles=None)
 
     def after(self, edit: Edit) -> "Work":
         """The work with the edit's new values, whatever it had before."""
@@ -108,6 +121,8 @@ class Work:
         """Raises if the edit does not fit the document."""
         if not f"{edit.id}{edit.undoes}".isprintable():
             raise InputError("An edit's id must be printable.")
+        if edit.mend is not None:
+            _check_mend(edit, edit.mend.at, self.proposed.text)
         sentences = self.proposed.sentences or ()
         changes: list[LinkChange | TopicChange] = [*edit.links, *edit.topics]
         for change in changes:
@@ -137,6 +152,13 @@ def _check_seen(change: LinkChange | TopicChange, current: object) -> None:
             f"Sentence {change.sentence + 1} was changed in another tab, and that change stands. "
             "Look at it, and edit again if you still want to."
         )
+
+
+def _check_mend(edit: Edit, at: int, text: str) -> None:
+    if edit.links or edit.topics or not edit.id:
+        raise InputError("A mend is an edit of its own, with an id, and no links or topics.")
+    if at <= 0 or not text[at : at + 1].strip() or not text[:at].strip():
+        raise InputError("A sentence break must lie before a word, and not before the first.")
 
 
 def _check_target(change: LinkChange, size: int) -> None:

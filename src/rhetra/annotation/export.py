@@ -16,9 +16,10 @@ from rhetra.formats.edu_table import FORMULA_STARTS
 from rhetra.formats.json_format import write_jsonl
 from rhetra.formats.losses import encodable
 from rhetra.formats.registry import choose_format
-from rhetra.formats.writing import Writer, write_file
+from rhetra.formats.writing import Writer, is_folder, write_file, write_folder
 
 SUFFIXES = (".jsonl", ".json", ".tsv")
+TREE_FORMATS = ("rs3", "rs4", "dis", "rsd")
 _COLUMNS = ("document", "annotator", "sentence", "kind", "text", "start", "end")
 
 
@@ -52,6 +53,15 @@ def export(
             RhetraWarning,
             stacklevel=2,
         )
+
+
+def export_trees(documents: Sequence[Document], path: Path, format: str) -> None:
+    """A file, or a folder with one for each document."""
+    writer = Writer(choose_format(None, format))
+    # No treebank format holds these, and a warning about them would hide those that matter.
+    trees = (replace(d, sentences=None, sections=None, pages=None, topics=None) for d in documents)
+    (write_folder if is_folder(path) else write_file)(trees, path, writer)
+    writer.report_losses()
 
 
 def _with_marks(document: Document, marks: Sequence[Mark] | None) -> Document:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rhetra._helpers.files import as_path, identity
+from rhetra.annotation.database import is_copy_of
 from rhetra.annotation.project import Project
 from rhetra.annotation.proposals import Method, Proposer
+from rhetra.annotation.trees.inventory import inventory_of
 from rhetra.document import Document
 from rhetra.errors import InputError, RhetraWarning, WrongCallError
 from rhetra.formats.losses import encodable
@@ -46,6 +48,7 @@ def add_to_project(
         raise WrongCallError(f"propose={propose!r} is unknown; use one of {', '.join(_METHODS)}.")
     path, proposer = as_path(project, "A project"), Proposer(propose, model, threshold)
     opened = Project(path) if path.exists() else None
+    is_new = opened is None or not opened.proposers()
     reader = CorpusReader(corpus, progress, keep_units=True)
     # The project may lie in the folder of its texts.
     files = [file for file in reader.files() if not _is_same(file.path, path)]
@@ -66,6 +69,8 @@ def add_to_project(
         except InputError as error:
             reader.fail(error, item)
         reader.tracker.advance(item.size)
+    if is_new and opened is not None and opened.settings().inventory is None:
+        opened.configure(inventory=inventory_of(added))
     return Additions(tuple(added), passed_over)
 
 
@@ -85,4 +90,6 @@ def _has(project: Project, id: str, item: Item) -> bool:
 
 
 def _is_same(file: Path | None, project: Path) -> bool:
-    return file is not None and identity(file) is not None and identity(file) == identity(project)
+    if file is None or identity(file) is None:
+        return False
+    return identity(file) == identity(project) or is_copy_of(file, project)

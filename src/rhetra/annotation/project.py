@@ -2,11 +2,13 @@
 
 import secrets
 import unicodedata
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rhetra.annotation import conflict_table, database
+from rhetra.annotation.settings import Settings, read_settings, write_settings
 from rhetra.document import Document
 from rhetra.errors import InputError
 from rhetra.formats.json_format import read_json, write_jsonl
@@ -70,8 +72,10 @@ class Project:
                 raise InputError(f"{self.path} has no document {id!r}; check its name on the page.")
             if worker := connection.execute(
                 "SELECT annotator FROM sentences "
-                "WHERE document = ? AND (target IS NOT NULL OR topics != '[]')",
-                found,
+                "WHERE document = :it AND (target IS NOT NULL OR topics != '[]') "
+                "UNION SELECT annotator FROM tree_steps WHERE document = :it AND id IS NOT NULL "
+                "UNION SELECT annotator FROM mends WHERE document = :it",
+                {"it": found[0]},
             ).fetchone():
                 raise InputError(f"{id!r} stays, because {worker[0]} has worked on it.")
             for name, _ in _accounts(connection):
@@ -92,6 +96,20 @@ class Project:
         with database.transaction(self.path) as connection:
             return dict(connection.execute("SELECT proposer, COUNT(*) FROM documents GROUP BY 1"))
 
+    def settings(self) -> Settings:
+        with database.transaction(self.path) as connection:
+            return read_settings(connection)
+
+    def configure(self, **changes: Any) -> None:
+        """Change some of the `Settings`."""
+        with database.transaction(self.path, writes=True) as connection:
+            write_settings(connection, replace(read_settings(connection), **changes))
+
+    def adjudicators(self) -> list[str]:
+        """The names of those whose work is a final version."""
+        with database.transaction(self.path) as connection:
+            return [name for (name,) in connection.execute("SELECT name FROM adjudicators")]
+
     def accounts(self) -> list[Account]:
         """In the order in which they were made."""
         with database.transaction(self.path) as connection:
@@ -101,13 +119,20 @@ class Project:
         """The account of that name, in any case, if there is one."""
         return _named(self.accounts(), name)
 
-    def enrol(self, name: str) -> Account:
-        """The annotator's account, which is made if it is new."""
+    def enrol(self, name: str, *, adjudicates: bool = False) -> Account:
+        """The annotator's account, which is made if it is new. Its role never changes."""
         with database.transaction(self.path, writes=True) as connection:
             account = _named(_accounts(connection), name)
             if account is None:
                 account = Account(checked_name(name), secrets.token_urlsafe(18))
                 connection.execute("INSERT INTO annotators VALUES (?, ?)", account)
+                if adjudicates:
+                    connection.execute("INSERT INTO adjudicators VALUES (?)", [account.name])
+        if adjudicates and account.name not in self.adjudicators():
+            raise InputError(
+                f"{account.name} is an annotator, and must not see the others' work. Give the "
+                "adjudicator a name of its own with --annotator."
+            )
         return account
 
     def _has(self, connection: "Connection", id: str, text: str) -> bool:

@@ -1,5 +1,6 @@
 """Step one: a text's sentences, and the links that a machine proposes between them."""
 
+import re
 import warnings
 from dataclasses import replace
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from rhetra._helpers.threads import thread_pool, usable_cores
+from rhetra.annotation.edits import Topic
 from rhetra.document import Document, Link, name_of
 from rhetra.errors import InputError, ModelError, RhetraWarning
 from rhetra.inference.arrays import Floats
@@ -54,7 +56,10 @@ class Proposer:
             document = replace(document, paragraphs=found, sentences=units.sentences)
         if self.method == "similarity":
             return replace(document, links=similar_links(similarities(analysis), self._threshold))
-        return replace(document, links=analysis.links() if self.method == "parser" else None)
+        if self.method == "none":
+            return replace(document, links=None)
+        document = replace(document, links=analysis.links())
+        return replace(document, titles=analysis.titles(document))
 
     @cached_property
     def _model(self) -> Model:
@@ -93,6 +98,26 @@ class Proposer:
                 edus=document.edus,
                 window_map=pool.map,
             )
+
+
+def offered_topics(document: Document) -> dict[int, Topic]:
+    """For each sentence of a chain, its title as an object: its words there, or else implied."""
+    numbers = {sentence.start: index for index, sentence in enumerate(document.sentences or ())}
+    offers = {}
+    for chain in (document.chains or ()) if document.titles else ():
+        if (title := chain.title) is None:
+            continue
+        words = r"\s+".join(map(re.escape, title.text.split()))
+        for sentence in chain.sentences:
+            found = re.search(rf"(?<!\w){words}(?!\w)", sentence.text, re.IGNORECASE)
+            if sentence.start <= title.start < sentence.end:
+                topic = Topic("object", title.start - sentence.start, title.end - sentence.start)
+            elif found:
+                topic = Topic("object", *found.span())
+            else:
+                topic = Topic("object", implied=" ".join(title.text.split()))
+            offers[numbers[sentence.start]] = topic
+    return offers
 
 
 def similarities(analysis: Analysis) -> Floats:

@@ -2,12 +2,22 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
+from rhetra.annotation.adjudication import Adjudication
 from rhetra.annotation.edits import Topic, Work
 from rhetra.annotation.project import Project, name_key
+from rhetra.annotation.sentence_breaks import (
+    Starts,
+    shared_starts,
+    starts_of,
+    with_sentences,
+    work_over,
+)
 from rhetra.annotation.store import WorkStore
+from rhetra.annotation.trees.store import TreeStore, TreeWork
 from rhetra.document import Document, name_of
 from rhetra.errors import InputError, RhetraWarning
 from rhetra.metrics.table import Table
@@ -15,6 +25,8 @@ from rhetra.text.positions import without_spaces
 
 Works = Mapping[str, Sequence[Work]]
 """By annotator."""
+TreeWorks = Mapping[str, Sequence[TreeWork]]
+_Work = TypeVar("_Work", Work, TreeWork)
 _EXPORT_INSTEAD = "Export each person's work with `rhetra annotate --export`, and give those files."
 
 
@@ -27,20 +39,66 @@ class Mark(NamedTuple):
 
 
 def gather(projects: Sequence[Project], unfinished: bool, only: str | None = None) -> Works:
-    """Each annotator's finished documents. In the others, proposals would pass for decisions."""
+    """Each annotator's finished links. In other documents, proposals would pass for decisions.
+
+    An adjudicator is no annotator, and is taken only by name.
+    """
+
+    def links_of(project: Project, name: str) -> list[Work]:
+        store = WorkStore(project, name)
+        _warn_of_conflicts(store)
+        return store.works()
+
+    return _gather(projects, links_of, unfinished, only, "document")
+
+
+def gather_trees(
+    projects: Sequence[Project], unfinished: bool, only: str | None = None, untouched: bool = False
+) -> TreeWorks:
+    """The same for trees. With `untouched`, a tree counts that stands as its file had it."""
+
+    def trees_of(project: Project, name: str) -> list[TreeWork]:
+        store = TreeStore(project, name)
+        if conflicts := sum(each.conflicts for each in store.progress().values()):
+            _warn_of_unsettled(name, conflicts, "trees")
+        if name in project.adjudicators():  # what all agree on needs no edit of theirs
+            judged = {c.final.proposed.id for c in Adjudication(project, name).cases() if c.trees}
+            return [w for w in store.works() if w.is_begun or w.proposed.id in judged]
+        return [w for w in store.works() if w.is_begun or (untouched and w.proposed.tree)]
+
+    return _gather(projects, trees_of, unfinished, only, "tree")
+
+
+def documents_of(links: Sequence[Work], trees: Sequence[TreeWork]) -> list[Document]:
+    """One annotator's documents, each with the layers that they have made."""
+    documents = {work.proposed.id: work.document() for work in links}
+    for work in trees:
+        document = work.document()
+        if (linked := documents.get(document.id)) is not None:
+            document = replace(with_sentences(document, starts_of(linked)), links=linked.links)
+        documents[document.id] = document
+    return list(documents.values())
+
+
+def _gather(
+    projects: Sequence[Project],
+    works_of: Callable[[Project, str], list[_Work]],
+    unfinished: bool,
+    only: str | None,
+    noun: str,
+) -> dict[str, list[_Work]]:
     if len(projects) > 1:
         _check_copies(projects)
     names: dict[str, str] = {}
-    found: dict[str, dict[str | None, list[Work]]] = defaultdict(lambda: defaultdict(list))
+    found: dict[str, dict[str | None, list[_Work]]] = defaultdict(lambda: defaultdict(list))
     for project in projects:
         for account in project.accounts():
-            if only is None or name_key(account.name) == name_key(only):
+            is_named = only is not None and name_key(account.name) == name_key(only)
+            if is_named or (only is None and account.name not in project.adjudicators()):
                 name = names.setdefault(name_key(account.name), account.name)
-                store = WorkStore(project, account.name)
-                _warn_of_conflicts(store)
-                for work in store.works():
+                for work in works_of(project, account.name):
                     found[name][work.proposed.id].append(work)
-    works: dict[str, list[Work]] = {}
+    works: dict[str, list[_Work]] = {}
     for name, own in found.items():
         left = []
         for copies in own.values():
@@ -53,7 +111,7 @@ def gather(projects: Sequence[Project], unfinished: bool, only: str | None = Non
                 left.append(copies[0].proposed)
         if left:
             warnings.warn(
-                f"Left out {len(left)} document(s) that {name} has not finished, such as "
+                f"Left out {len(left)} {noun}(s) that {name} has not finished, such as "
                 f"{name_of(left[0])}; --unfinished takes them as they stand.",
                 RhetraWarning,
                 stacklevel=2,
@@ -63,13 +121,16 @@ def gather(projects: Sequence[Project], unfinished: bool, only: str | None = Non
 
 def _warn_of_conflicts(store: WorkStore) -> None:
     if conflicts := store.conflicts():
-        warnings.warn(
-            f"{store.annotator} has not settled {len(conflicts)} conflict(s) between tabs, such as "
-            f"in {name_of(conflicts[0].work.proposed)}; what was saved first is taken. Their page "
-            "lets them choose.",
-            RhetraWarning,
-            stacklevel=3,
-        )
+        _warn_of_unsettled(store.annotator, len(conflicts), name_of(conflicts[0].work.proposed))
+
+
+def _warn_of_unsettled(name: str, count: int, place: str) -> None:
+    warnings.warn(
+        f"{name} has not settled {count} conflict(s) between tabs, such as in {place}; what was "
+        "saved first is taken. Their page lets them choose.",
+        RhetraWarning,
+        stacklevel=4,
+    )
 
 
 def _check_copies(projects: Sequence[Project]) -> None:
@@ -88,13 +149,26 @@ def _check_copies(projects: Sequence[Project]) -> None:
             known[without_spaces(document.text)].add((document.id, document.text))
 
 
-def _the_one(name: str, copies: Sequence[Work]) -> Work:
+def _the_one(name: str, copies: Sequence[_Work]) -> _Work:
     if any(copy != copies[0] for copy in copies):
         raise InputError(
             f"The projects hold different work by {name} on {name_of(copies[0].proposed)}. "
             f"{_EXPORT_INSTEAD}"
         )
     return copies[0]
+
+
+def over_shared_sentences(projects: Sequence[Project], works: Works) -> Works:
+    """Links are compared sentence by sentence, but each annotator may have mended other breaks."""
+    originals = {d.id: starts_of(d) for project in projects for d in project.documents()}
+    versions: dict[str | None, list[Starts]] = defaultdict(list)
+    for work in (work for own in works.values() for work in own):
+        versions[work.proposed.id].append(starts_of(work.proposed))
+    shared = {id: shared_starts(originals[id], found) for id, found in versions.items()}
+    return {
+        name: [work_over(work, shared[work.proposed.id]) for work in own]
+        for name, own in works.items()
+    }
 
 
 def marks_of(works: Works) -> dict[str | None, list[Mark]]:
@@ -123,3 +197,14 @@ def progress_table(project: Project) -> Table:
         begun = sum(0 < each.decided < each.size for each in progress)
         rows.append((account.name, finished, begun, sum(each.decided for each in progress)))
     return Table("Progress", ("annotator", "finished", "begun", "sentences decided"), tuple(rows))
+
+
+def tree_progress_table(project: Project) -> Table:
+    """How far each annotator's trees are. It has no rows until someone has begun one."""
+    rows = []
+    for account in project.accounts():
+        begun = [p for p in TreeStore(project, account.name).progress().values() if p.is_begun]
+        finished = sum(each.done == each.size for each in begun)
+        if begun:
+            rows.append((account.name, finished, len(begun) - finished, sum(p.done for p in begun)))
+    return Table("Trees", ("annotator", "finished", "begun", "relations decided"), tuple(rows))

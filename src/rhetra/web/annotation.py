@@ -2,22 +2,29 @@
 
 import hmac
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict
-from importlib.resources import files
+from dataclasses import asdict, dataclass, fields
+from itertools import groupby
 from typing import Annotated, Any
 
 from fastapi import Body, Depends, FastAPI, HTTPException, Path, Request, Response
 
+from rhetra.annotation.adjudication import Adjudication
 from rhetra.annotation.database import StorageError
 from rhetra.annotation.edits import NO_LINK, ConflictError, Edit, Topic
 from rhetra.annotation.merging import Value, value_of
 from rhetra.annotation.project import Account, Project
+from rhetra.annotation.proposals import offered_topics
+from rhetra.annotation.sentence_breaks import starts_of
 from rhetra.annotation.store import OpenConflict, Snapshot, WorkStore
+from rhetra.annotation.trees.actions import TreeEdit
+from rhetra.annotation.trees.store import TreeStore
 from rhetra.formats.json_format import dump_json
+from rhetra.web.adjudication_data import case_data, case_progress
+from rhetra.web.annotation_assets import page_assets
 from rhetra.web.guards import guard
 from rhetra.web.refusals import refusal
+from rhetra.web.tree_data import relations_by_sentence, snapshot_data
 
-_MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'",
@@ -33,14 +40,21 @@ _RELOAD = "It contradicts another tab's edit, and both are kept. Reload this pag
 Number = Annotated[int, Path(ge=1, lt=2**63)]
 
 
+@dataclass(frozen=True)
+class PageEdit(Edit):
+    """The pages share one queue of edits. One with `tree` has nothing else but its id."""
+
+    tree: TreeEdit | None = None
+
+    def of_links(self) -> Edit:
+        return Edit(**{field.name: getattr(self, field.name) for field in fields(Edit)})
+
+
 def make_app(project: Project, account: Account, host: str) -> FastAPI:
     """The page and its routes. `host` is the address that will be listened on."""
-    store = WorkStore(project, account.name)
-    assets = {
-        file.name: (file.read_bytes(), media_type)
-        for file in (files("rhetra.web") / "annotation_page").iterdir()
-        if (media_type := _MEDIA_TYPES.get(file.name.rpartition(".")[2]))
-    }
+    store, trees = WorkStore(project, account.name), TreeStore(project, account.name)
+    adjudicates = account.name in project.adjudicators()
+    assets = page_assets(adjudicates)
 
     def check_key(request: Request) -> None:
         key = request.path_params.get("key", "")
@@ -48,18 +62,12 @@ def make_app(project: Project, account: Account, host: str) -> FastAPI:
             raise HTTPException(403, "Open the whole address that `rhetra annotate` printed.")
 
     def conflicts() -> list[dict[str, Any]]:
-        return [_conflict(found) for found in store.conflicts()]
+        return [
+            _conflict(found, store.layout(found.document, starts_of(found.work.proposed)))
+            for found in store.conflicts()
+        ]
 
     app = FastAPI(openapi_url=None, dependencies=[Depends(check_key)])
-
-    @app.get("/")
-    @app.get("/{key}/")
-    @app.get("/{key}/{name}")
-    def asset(request: Request) -> Response:
-        found = assets.get(request.path_params.get("name", "index.html"))
-        if found is None:
-            raise HTTPException(404)
-        return Response(found[0], media_type=found[1])
 
     @app.get("/{key}/api/project")
     def overview() -> Response:
@@ -68,6 +76,9 @@ def make_app(project: Project, account: Account, host: str) -> FastAPI:
             annotator=account.name,
             documents=[progress._asdict() for progress in store.progress()],
             lastEdited=store.last_edited(),
+            trees={number: each._asdict() for number, each in trees.progress().items()},
+            lastTreeEdited=trees.last_edited(),
+            adjudicates=adjudicates,
             conflicts=conflicts(),
         )
 
@@ -77,15 +88,49 @@ def make_app(project: Project, account: Account, host: str) -> FastAPI:
         return _json(
             number=number,
             sentences=_sentences(snapshot),
+            layout=store.layout(number, starts_of(snapshot.work.proposed)),
+            relations=relations_by_sentence(trees.work(number)),
             revision=snapshot.revision,
             edits=snapshot.edits,
             conflicts=conflicts(),
         )
 
     @app.post("/{key}/api/documents/{number}/merge")
-    def merge(number: Number, edits: Annotated[list[Edit], Body(embed=True)]) -> Response:
-        receipt = store.save(number, edits)
-        return _json(revision=receipt.revision, isMerged=receipt.is_merged, conflicts=conflicts())
+    def merge(number: Number, edits: Annotated[list[PageEdit], Body(embed=True)]) -> Response:
+        is_merged = False
+        for are_of_tree, run in groupby(edits, key=lambda edit: edit.tree is not None):
+            if are_of_tree:
+                trees.save(number, [(edit.id, edit.tree) for edit in run if edit.tree])
+                is_merged = True
+            else:
+                is_merged |= store.save(number, [edit.of_links() for edit in run]).is_merged
+        return _json(revision=store.revision(number), isMerged=is_merged, conflicts=conflicts())
+
+    @app.get("/{key}/api/documents/{number}/tree")
+    def tree(number: Number) -> Response:
+        data = snapshot_data(trees.snapshot(number), store.snapshot(number).work)
+        return _json(number=number, **data, conflicts=conflicts())
+
+    @app.get("/{key}/api/documents/{number}/labels")
+    def labels(number: Number, start: int, cut: int, end: int) -> Response:
+        probs = trees.label_probs(number, start, cut, end)
+        return _json(
+            labels=[(*label, prob) for label, prob in probs.items()], conflicts=conflicts()
+        )
+
+    if adjudicates:
+        adjudication = Adjudication(project, account.name)
+
+        @app.get("/{key}/api/cases")
+        def cases() -> Response:
+            found = [case_progress(case) for case in adjudication.cases()]
+            return _json(annotator=account.name, documents=found, conflicts=conflicts())
+
+        @app.get("/{key}/api/cases/{number}")
+        def case(number: Number) -> Response:
+            found = adjudication.case(number)
+            layout = store.layout(number, starts_of(found.final.proposed))
+            return _json(**case_data(found), layout=layout, conflicts=conflicts())
 
     @app.post("/{key}/api/documents/{number}/edits")
     def apply(number: Number, edit: Edit, request: Request) -> Response:
@@ -100,6 +145,14 @@ def make_app(project: Project, account: Account, host: str) -> FastAPI:
         if receipt.has_new_conflict:
             raise ConflictError(_RELOAD)
         return _json(revision=receipt.revision)
+
+    @app.get("/")
+    @app.get("/{key}/{name:path}")
+    def asset(request: Request) -> Response:
+        found = assets.get(request.path_params.get("name", ""))
+        if found is None:
+            raise HTTPException(404)
+        return Response(found.content, media_type=found.media_type)
 
     app.exception_handler(ConflictError)(lambda _, error: refusal(409, str(error)))
     app.exception_handler(StorageError)(lambda _, error: refusal(503, str(error)))
@@ -119,12 +172,15 @@ def make_app(project: Project, account: Account, host: str) -> FastAPI:
 def _sentences(snapshot: Snapshot) -> list[dict[str, Any]]:
     work = snapshot.work
     proposals = {link.source: link.target for link in work.proposed.links or ()}
+    offers = offered_topics(work.proposed)
     openings = {paragraph.start for paragraph in (work.proposed.paragraphs or ())[1:]}
     return [
         {
             "text": sentence.text,
+            "start": sentence.start,
             "opensParagraph": sentence.start in openings,
             "proposal": proposals.get(index, NO_LINK),
+            "offer": asdict(offers[index]) if index in offers else None,
             "target": work.targets.get(index),
             "topics": [asdict(topic) for topic in work.topics.get(index, ())],
         }
@@ -132,7 +188,7 @@ def _sentences(snapshot: Snapshot) -> list[dict[str, Any]]:
     ]
 
 
-def _conflict(found: OpenConflict) -> dict[str, Any]:
+def _conflict(found: OpenConflict, layout: str) -> dict[str, Any]:
     """With all the words that a page needs to show it, whichever document is open."""
     slot, work = found.conflict.slot, found.work
     sentences = work.proposed.sentences or ()
@@ -152,10 +208,11 @@ def _conflict(found: OpenConflict) -> dict[str, Any]:
         "sentence": slot.sentence,
         "text": sentences[slot.sentence].text,
         "part": slot.part,
+        "layout": layout,
         "saved": version(value_of(work, slot)),
         "late": version(found.conflict.late),
     }
 
 
-def _json(**fields: object) -> Response:
-    return Response(dump_json(fields), media_type="application/json")
+def _json(**body: object) -> Response:
+    return Response(dump_json(body), media_type="application/json")

@@ -1,12 +1,13 @@
 """How far each two annotators agree."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean
 
 from rhetra.annotation.agreement.alignment import Versions
 from rhetra.annotation.agreement.voting import choices_of, cohen_kappa
+from rhetra.document import Document
 from rhetra.metrics.report import (
     SCORES,
     Granularity,
@@ -33,7 +34,7 @@ def compare_pairs(
 ) -> Iterator[Pair]:
     """Each two annotators who have a text in common."""
     for first, second in combinations(names, 2):
-        shared = [(v[first], v[second]) for v in texts if first in v and second in v]
+        shared = [_shared_layers(v[first], v[second]) for v in texts if first in v and second in v]
         if shared:
             report = score_pairs(shared, metric, labels, "micro", label_names(shared, labels))
             linked = [pair for pair in shared if all(d.links is not None for d in pair)]
@@ -41,6 +42,15 @@ def compare_pairs(
             second_choices = [choice for _, own in linked for choice in choices_of(own)]
             kappa = cohen_kappa(first_choices, second_choices)
             yield Pair((first, second), len(shared), kappa, report)
+
+
+def _shared_layers(first: Document, second: Document) -> tuple[Document, Document]:
+    """One annotator may have made a document's tree, and the other only its links."""
+    if second.tree is None:
+        first = replace(first, tree=None, signals=None, secondary_edges=None)
+    if second.edus is None:
+        first = replace(first, edus=None)
+    return replace(first, links=None) if second.links is None else first, second
 
 
 def mean_f1(pairs: Sequence[Pair]) -> Mapping[str, float]:

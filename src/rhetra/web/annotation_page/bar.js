@@ -3,6 +3,7 @@
 import { quoted } from "./direction.js";
 import { byId, element, setText } from "./dom.js";
 import { topicText } from "./prompts.js";
+import { without } from "./topics.js";
 import { NO_LINK } from "./work.js";
 
 export function drawRefusal(reason) {
@@ -10,7 +11,7 @@ export function drawRefusal(reason) {
   byId("refusal").firstChild.textContent = reason;
 }
 
-export function drawHeader({ name, annotator, documents }, work) {
+export function drawHeader({ name, annotator, documents, adjudicates }, work) {
   const at = documents.findIndex(({ number }) => number === work.number);
   const size = work.sentences.length;
   const decided = size - work.undecided().length;
@@ -26,6 +27,8 @@ export function drawHeader({ name, annotator, documents }, work) {
   byId("onward").hidden = decided < size;
   enable("previousDocument", at > 0);
   enable("nextDocument", at < documents.length - 1);
+  byId("tree-page").href = `tree#${work.number}`;
+  Object.assign(byId("adjudication-page"), { href: `adjudication#${work.number}`, hidden: !adjudicates });
 }
 
 export function drawBar({ work, cursor, prompt, note }) {
@@ -37,10 +40,15 @@ export function drawBar({ work, cursor, prompt, note }) {
   setText(byId("replace-label"), hasLink ? "Replace" : "Add link");
   enable("unlink", hasLink);
   enable("chooseTarget", cursor < work.sentences.length - 1);
+  enable("join", cursor > 0);
   enable("undo", work.done.length);
   enable("redo", work.undone.length);
   const topics = prompt ? [] : sentence.topics;
   byId("topics").replaceChildren(...topics.map((topic, at) => chip(sentence, topic, at)));
+  const { offer } = sentence;
+  const isOffered = offer && !prompt && without([offer], sentence.topics).length;
+  byId("offer").hidden = !isOffered;
+  byId("offered").replaceChildren(isOffered ? quoted(topicText(sentence, offer)) : "");
   byId("actions").hidden = Boolean(prompt);
   byId("prompt").hidden = !prompt;
   document.body.classList.toggle("asking", Boolean(prompt));

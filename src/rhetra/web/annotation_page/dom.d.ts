@@ -8,3 +8,4 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag];
 export function setText(target: Element, text: string): void;
 export function counted(count: number, noun: string): string;
+export function within(value: number, low: number, high: number): number;

@@ -3,8 +3,9 @@
 import { drawArcs } from "./arcs.js";
 import { drawBar } from "./bar.js";
 import { byId, counted, within } from "./dom.js";
+import { placeBefore } from "./places.js";
 import { selectedSentence, trimSelection } from "./pointer.js";
-import { TargetPrompt, TopicPrompt } from "./prompts.js";
+import { BreakPrompt, TargetPrompt, TopicPrompt } from "./prompts.js";
 import { Rows } from "./rows.js";
 import { revealPicked } from "./scrolling.js";
 import { selectedIn } from "./words.js";
@@ -15,6 +16,7 @@ export class Editor {
   /** What the last key did, where that is not plain to see. */
   note = null;
   #send;
+  #mendedAt = null;
 
   /** `send(edit)` is called for each edit, once it has been applied here. */
   constructor(work, send) {
@@ -27,7 +29,14 @@ export class Editor {
 
   /** Take a newer state of the same document. */
   replace(work) {
+    const former = this.work;
     this.work = work;
+    if (work.layout !== former.layout) {
+      const at = this.#mendedAt ?? former.sentences[this.cursor].start;
+      this.#mendedAt = null;
+      this.rows = new Rows(work);
+      return this.moveTo(work.sentences.findLastIndex(({ start }) => start <= at));
+    }
     this.rows.update(work);
     this.draw();
   }
@@ -129,6 +138,29 @@ export class Editor {
     this.#ask(new TopicPrompt(kind, this.work.sentences[this.cursor].text, isRightToLeft));
   }
 
+  /** Mark the title of the sentence's proposed chain as an object. */
+  takeOffer() {
+    const { offer } = this.work.sentences[this.cursor];
+    if (offer) this.#addTopic(offer);
+    else this.say("No topic is proposed for this sentence.");
+  }
+
+  /** Start a new sentence at what the mouse has selected, or else ask for the word. */
+  split() {
+    this.followSelection();
+    const holder = this.rows.textOf(this.cursor);
+    const selected = selectedIn(holder);
+    if (selected) return this.#splitAt(selected.start);
+    const isRightToLeft = getComputedStyle(holder).direction === "rtl";
+    this.#ask(new BreakPrompt(this.work.sentences[this.cursor].text, isRightToLeft));
+  }
+
+  /** Join the sentence to the one before it. */
+  join() {
+    if (this.cursor === 0) return this.say("No sentence comes before this one.");
+    this.#mend(this.work.mending(this.work.sentences[this.cursor].start, false));
+  }
+
   /** Remove one of the sentence's topics; by default the last. */
   unmark(at = -1) {
     const { topics } = this.work.sentences[this.cursor];
@@ -147,6 +179,9 @@ export class Editor {
     const { prompt } = this;
     if (prompt instanceof TargetPrompt) {
       if (prompt.target !== null) this.link(prompt.target);
+    } else if (prompt instanceof BreakPrompt) {
+      const range = selectedIn(this.rows.textOf(this.cursor)) ?? prompt.range;
+      if (range) this.#splitAt(range.start);
     } else if (selectedIn(this.rows.textOf(this.cursor))) this.mark(prompt.kind);
     else this.#addTopic(prompt.topic(withShift));
   }
@@ -168,8 +203,24 @@ export class Editor {
     this.moveTo(this.cursor, { scrolls: false });
   }
 
+  #splitAt(word) {
+    const { start, text } = this.work.sentences[this.cursor];
+    const at = placeBefore([...text], word);
+    getSelection().removeAllRanges();
+    if (at) this.#mend(this.work.mending(start + at, true));
+    else this.moveTo(this.cursor, { note: "The sentence starts there already." });
+  }
+
+  #mend(edit) {
+    this.#mendedAt = edit.mend.at;
+    this.#commit(edit);
+    this.moveTo(this.cursor, { note: "The new sentences will show once this is saved." });
+  }
+
   #revisit(edit, note, otherwise) {
-    if (this.#commit(edit)) this.moveTo(sentencesOf(edit)[0], { note });
+    if (this.work.isMending) this.say("That must wait until the sentence break is saved.");
+    else if (edit?.mend) this.#mend(edit);
+    else if (this.#commit(edit)) this.moveTo(sentencesOf(edit)[0], { note });
     else this.say(otherwise);
   }
 

@@ -1,4 +1,4 @@
-// The two questions that the bar can ask. Each has `question`, `placeholder`, `hint`, `type(text)`,
+// The questions that the bar can ask. Each has `question`, `placeholder`, `hint`, `type(text)`,
 // and `press(key, withShift)`, which says whether it used the key.
 
 import { within } from "./dom.js";
@@ -96,6 +96,22 @@ export class TopicPrompt {
     this.type("");
     this.ends = [anchor, head];
     return true;
+  }
+}
+
+/** Before which word a new sentence starts. */
+export class BreakPrompt extends TopicPrompt {
+  placeholder = "Type its first words, or use ← →";
+
+  constructor(text, isRightToLeft) {
+    super("break", text, isRightToLeft);
+    this.question = "Start a sentence at";
+    this.press(isRightToLeft ? "ArrowLeft" : "ArrowRight", false);
+  }
+
+  get hint() {
+    if (!this.range) return "Those words are not in the sentence.";
+    return `Enter starts a sentence at the yellow words.${this.found.length > 1 ? " ↓ finds the next." : ""}`;
   }
 }
 

@@ -1,5 +1,6 @@
 // The list of sentences.
 
+import { relationNote } from "./beside.js";
 import { directionOfPiece, directionsOf, quoted } from "./direction.js";
 import { byId, element, within } from "./dom.js";
 import { NO_LINK } from "./work.js";
@@ -20,7 +21,7 @@ export class Rows {
       const text = element("p", "text");
       text.dir = directions[index];
       const number = element("span", "number", `${index + 1}`);
-      const rest = [element("p", "implied"), element("span", "decision")];
+      const rest = [element("p", "implied"), element("span", "decision"), relationNote(null)];
       const item = element("li", "sentence", number, button, text, ...rest);
       item.classList.toggle("opens-paragraph", sentence.opensParagraph);
       item.dataset.index = index;
@@ -42,6 +43,7 @@ export class Rows {
       const decision = this.items[index].querySelector(".decision");
       decision.className = `decision ${work.verdictOn(index)}`;
       decision.textContent = decisionText(work, index);
+      this.items[index].lastChild.replaceWith(relationNote(work.relations[index]));
     }
   }
 

@@ -1,5 +1,7 @@
 // What the page and the server send each other. Sentences count from 0.
 
+import type { Nuclearity, TreeEdit } from "../tree_page/types.js";
+
 export interface Topic {
   kind: "object" | "event";
   start: number | null;
@@ -16,6 +18,19 @@ export interface Edit {
   topics: { sentence: number; before: Topic[]; after: Topic[] }[];
   /** The numbers of the conflicts in which this edit is the annotator's choice. */
   settles?: number[];
+  /** Puts in or takes out the sentence break at an offset into the document. */
+  mend?: { at: number; splits: boolean };
+  /** Names the division into sentences that the numbers refer to. */
+  layout?: string;
+  tree?: TreeEdit;
+}
+
+/** The node that joins a sentence to the text before it, with the sentences on each side. */
+export interface TreeRelation {
+  relation: string | null;
+  nuclearity: Nuclearity;
+  isFixed: boolean;
+  sentences: [number, number][];
 }
 
 /** An edit as the browser's storage holds it. The first release stored only these first two. */
@@ -40,6 +55,7 @@ export type Conflict = {
   title: string;
   sentence: number;
   text: string;
+  layout: string;
 } & (
   | { part: "link"; saved: Version<Target>; late: Version<Target> }
   | { part: "event"; saved: Version<Topic | null>; late: Version<Topic | null> }

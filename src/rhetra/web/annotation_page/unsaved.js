@@ -52,7 +52,7 @@ function drawStatus({ pending, refused, conflicts, stall, isOnlyCopy }) {
  * @param {Settle} settle
  */
 function listOf(conflicts, settle) {
-  const advice = "Two tabs disagree. Both versions are kept until you choose one.";
+  const advice = "Two tabs, or two joined sentences, disagree. Both are kept until you choose one.";
   const heading = element("header", "", element("p", "", advice));
   if (conflicts.length > 1) {
     /** @param {boolean} takesLate */
@@ -90,9 +90,9 @@ function conflictOf(conflict, settle) {
  * @param {Conflict} conflict
  * @param {boolean} takesLate
  */
-function choiceIn({ number, sentence, part, saved, late }, takesLate) {
+function choiceIn({ number, sentence, part, saved, late, layout }, takesLate) {
   /** @type {Omit<Edit, "id">} */
-  const choice = { links: [], topics: [], settles: [number] };
+  const choice = { links: [], topics: [], settles: [number], layout };
   if (!takesLate) return choice;
   if (part === "link") {
     choice.links.push({ sentence, before: saved.value, after: late.value });
@@ -135,7 +135,9 @@ function changesIn({ edit, texts }) {
       ...without(after, before).map((topic) => `sentence ${sentence + 1}: ${name(topic)}`),
     ];
   });
-  return [...links, ...topics];
+  const mends = edit.mend ? [edit.mend.splits ? "a sentence break" : "no sentence break"] : [];
+  const { kind, relation = "" } = edit.tree?.action ?? {};
+  return [...links, ...topics, ...mends, ...(kind ? [`tree: ${kind} ${relation}`.trim()] : [])];
 }
 
 /** @param {Target} target */

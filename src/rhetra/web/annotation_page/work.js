@@ -10,11 +10,13 @@ let lastTime = 0;
 export class Work {
   done = [];
   undone = [];
+  /** Whether a mend is on its way. Only the server works out the new sentences. */
+  isMending = false;
   #known = new Set();
 
   /** From the server's snapshot, and the edits that it has not confirmed. */
-  constructor({ number, sentences, revision, edits }, pending) {
-    Object.assign(this, { number, sentences, revision });
+  constructor({ number, sentences, revision, edits, layout, relations }, pending) {
+    Object.assign(this, { number, sentences, revision, layout, relations });
     edits.forEach((edit) => this.#remember(edit));
     pending.forEach((edit) => this.apply(edit));
   }
@@ -54,31 +56,40 @@ export class Work {
     const links = pairs
       .map(([sentence, after]) => ({ sentence, before: this.sentences[sentence].target, after }))
       .filter(({ before, after }) => before !== after);
-    return links.length ? newEdit({ links }) : null;
+    return links.length ? this.#edit({ links }) : null;
   }
 
   marking(sentence, after) {
-    return newEdit({ topics: [{ sentence, before: this.sentences[sentence].topics, after }] });
+    return this.#edit({ topics: [{ sentence, before: this.sentences[sentence].topics, after }] });
+  }
+
+  mending(at, splits) {
+    return this.#edit({ mend: { at, splits } });
   }
 
   undoing() {
     const last = this.done.at(-1);
     const reverse = ({ sentence, before, after }) => ({ sentence, before: after, after: before });
+    if (last?.mend) {
+      return this.#edit({ mend: { ...last.mend, splits: !last.mend.splits }, undoes: last.id });
+    }
     return (
       last &&
-      newEdit({ links: last.links.map(reverse), topics: last.topics.map(reverse), undoes: last.id })
+      this.#edit({ links: last.links.map(reverse), topics: last.topics.map(reverse), undoes: last.id })
     );
   }
 
   redoing() {
     const last = this.undone.at(-1);
-    return last && newEdit({ links: last.links, topics: last.topics, redoes: last.id });
+    return last && this.#edit({ links: last.links, topics: last.topics, mend: last.mend, redoes: last.id });
   }
 
   /** An edit counts once. `revision` is what the server's will be when it has them all. */
   apply(edit) {
     if (this.#known.has(edit.id) || !sentencesOf(edit).every((at) => this.sentences[at])) return;
+    if (edit.tree || (edit.layout ?? this.layout) !== this.layout) return;
     this.revision++;
+    this.isMending ||= Boolean(edit.mend);
     // An edit that builds on this one must sort after it, even if the clock was set back.
     lastTime = Math.max(lastTime, parseInt(edit.id) || 0);
     for (const { sentence, after } of edit.links) this.sentences[sentence].target = after;
@@ -89,11 +100,15 @@ export class Work {
     this.#remember(edit);
   }
 
+  #edit(fields) {
+    return newEdit({ ...fields, layout: this.layout });
+  }
+
   #remember(edit) {
     this.#known.add(edit.id);
     if (edit.undoes) move(edit.undoes, this.done, this.undone);
     else if (edit.redoes) move(edit.redoes, this.undone, this.done);
-    else if (sentencesOf(edit).length) {
+    else if (sentencesOf(edit).length || edit.mend) {
       this.done.push(edit);
       this.undone = [];
     }

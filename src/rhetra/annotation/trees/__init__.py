@@ -1,0 +1,1 @@
+"""Building an RST tree by hand, with the parser filling in around the person's work."""
