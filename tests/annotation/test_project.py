@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from support import ROOT, linked
+from annotation.drafting import Tab
+from support import ROOT, linked, shape
 
 from rhetra import FormatError, InputError, Link, RhetraWarning
 from rhetra.annotation import database
@@ -49,6 +50,22 @@ def test_a_project_of_version_1_opens_whole(tmp_path):
     ]
     assert second.apply(2, Edit("new", (LinkChange(1, None, -1),))) == 2
     assert second.works()[0].document().links == (Link(0, 1),)
+
+
+def test_a_project_of_version_2_opens_whole(tmp_path):
+    path = tmp_path / "old.db"
+    run_sql(path, (ROOT / "tests" / "released" / "project-v2.sql").read_text(encoding="utf-8"))
+    project = Project(path)
+    assert project.adjudicators() == ["final"]
+    assert project.settings().inventory.relations == (("reason", "rst"), ("list", "multinuc"))
+    tab = Tab(project)
+    tree = tab.snapshot.work.document()
+    assert shape(tree) == [(0, 3, "NS", "reason"), (1, 3, "NN", "list")]
+    assert [signal.tokens[0].text for signal in tree.signals] == ["end"]
+    assert len(tree.secondary_edges) == len(tab.snapshot.conflicts) == 1
+    assert WorkStore(project, "first").works()[0].document().links == (Link(0, 1),)
+    assert len(tab.act("undo").sentences) == 3
+    assert WorkStore(project, "first").works()[0].document().links == (Link(0, 1),)
 
 
 def test_a_migration_overwrites_no_copy_and_one_that_fails_changes_nothing(tmp_path, monkeypatch):

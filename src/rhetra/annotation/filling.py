@@ -8,6 +8,7 @@ from rhetra._helpers.files import as_path, identity
 from rhetra.annotation.database import is_copy_of
 from rhetra.annotation.project import Project
 from rhetra.annotation.proposals import Method, Proposer
+from rhetra.annotation.settings import lasting_name
 from rhetra.annotation.trees.inventory import inventory_of
 from rhetra.document import Document
 from rhetra.errors import InputError, RhetraWarning, WrongCallError
@@ -42,7 +43,8 @@ def add_to_project(
 ) -> Additions:
     """Add texts to an annotation project, which is made if it is new.
 
-    Texts that it has are passed over, so the same call goes on where it stopped.
+    Texts that it has are passed over, so the same call goes on where it stopped. A `model` that
+    knows trees proposes the project's from now on.
     """
     if propose not in _METHODS:
         raise WrongCallError(f"propose={propose!r} is unknown; use one of {', '.join(_METHODS)}.")
@@ -71,6 +73,8 @@ def add_to_project(
         reader.tracker.advance(item.size)
     if is_new and opened is not None and opened.settings().inventory is None:
         opened.configure(inventory=inventory_of(added))
+    if model is not None and opened is not None and added and proposer.knows_trees:
+        opened.configure(model=lasting_name(model))
     return Additions(tuple(added), passed_over)
 
 

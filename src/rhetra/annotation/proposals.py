@@ -61,6 +61,10 @@ class Proposer:
         document = replace(document, links=analysis.links())
         return replace(document, titles=analysis.titles(document))
 
+    @property
+    def knows_trees(self) -> bool:
+        return bool(self._model.settings.labels)
+
     @cached_property
     def _model(self) -> Model:
         model = open_model(locate(self._model_name, None).absolute())

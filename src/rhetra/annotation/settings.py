@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rhetra.annotation.trees.inventory import Inventory
@@ -13,11 +14,18 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Settings:
+    """Each field is a row of the project's table."""
+
     inventory: Inventory | None = None
     """`None` stands for GUM's."""
     model: str | None = None
     """The model that proposes trees; `None` stands for the default one."""
     proposes: bool = True
+
+
+def lasting_name(model: str) -> str:
+    """A model's name that holds in whichever folder the project is served from."""
+    return str(Path(model).absolute()) if Path(model).is_dir() else model
 
 
 def read_settings(connection: "Connection") -> Settings:

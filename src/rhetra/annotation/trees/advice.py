@@ -96,17 +96,9 @@ class Advisers:
                 self._kept.popitem(last=False)
             return adviser
 
-    def can_propose(self, raises: bool) -> bool:
-        """Whether the model opens, and has learned trees."""
-        try:
-            return self.model is not None
-        except ModelError:
-            if raises:
-                raise
-            return False
-
     @cached_property
     def model(self) -> Model:
+        """Raises if it cannot be opened, or cannot propose trees."""
         model = open_model(locate(self._model_name, None).absolute())
         if not model.settings.labels:
             raise ModelError(f"The model {self._model_name} has not learned trees; name another.")

@@ -18,6 +18,7 @@ from rhetra.annotation.filling import Additions, add_to_project
 from rhetra.annotation.project import PROPOSALS, Project, checked_name
 from rhetra.annotation.proposals import THRESHOLD, Method
 from rhetra.annotation.results import progress_table, tree_progress_table
+from rhetra.annotation.settings import lasting_name
 from rhetra.annotation.trees.advice import Advisers
 from rhetra.annotation.trees.inventory import read_inventory
 from rhetra.cli import console, options
@@ -130,7 +131,7 @@ def annotate(
         check_export(export, to, [path, *map(Path, texts or [])])
     elif annotator is not None:
         require_extra("web", "The annotation page")
-    settings = _settings(relations, encoding, proposals, model, has_texts=bool(texts))
+    settings = _settings(relations, encoding, proposals, None if texts else model)
     for id in remove or []:
         Project(path).remove(id)
         console.report(f"Removed {id!r}.")
@@ -179,7 +180,6 @@ def _settings(
     encoding: str | None,
     proposals: bool | None,
     model: str | None,
-    has_texts: bool,
 ) -> dict[str, object]:
     """Those that the call changes, checked before anything is written."""
     settings: dict[str, object] = {}
@@ -187,8 +187,8 @@ def _settings(
         settings["inventory"] = read_inventory(relations, encoding)
     if proposals is not None:
         settings["proposes"] = proposals
-    if model is not None and Advisers(model).can_propose(raises=not has_texts):
-        settings["model"] = str(Path(model).absolute()) if Path(model).is_dir() else model
+    if model is not None and Advisers(model).model:
+        settings["model"] = lasting_name(model)
     return settings
 
 

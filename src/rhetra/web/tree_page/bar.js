@@ -138,7 +138,7 @@ export function drawConflicts(editor) {
 }
 
 /** @param {Editor} editor */
-function describe({ draft, selected, snapshot }) {
+export function describe({ draft, selected, snapshot }) {
   const node = selected.children.length ? selected : selected.parent;
   const prefix = node === selected ? "" : `EDU ${selected.caption}. `;
   if (!node) return "This text is one EDU. / splits it.";

@@ -67,10 +67,12 @@ export class Draft {
    * @returns {{extent: Extent, isStop: boolean}[]}
    */
   words([from, to]) {
-    return wordsOf(this.text([from, to])).map(({ start, end, isStop }) => ({
-      extent: [from + start, from + end],
-      isStop,
-    }));
+    return wordsOf(this.characters.slice(from, to).join("").trimEnd()).map(
+      ({ start, end, isStop }) => ({
+        extent: [from + start, from + end],
+        isStop,
+      }),
+    );
   }
 
   /**

@@ -1,7 +1,7 @@
 // Each edit, from the selection and the answers to its questions to the action that is saved.
 
 import { counted } from "../annotation_page/dom.js";
-import { removables } from "./bar.js";
+import { describe, removables } from "./bar.js";
 import { holds, isDone } from "./draft.js";
 import { relationChoices, swapped } from "./labelling.js";
 import { moved, nextLeft } from "./moving.js";
@@ -25,11 +25,15 @@ function relationAt({ selected }) {
   return node?.branch ? { node, branch: node.branch } : undefined;
 }
 
-/** @param {Editor} editor */
-function goOn(editor) {
+/**
+ * @param {Editor} editor
+ * @param {string} [done] What the last edit did, since it may now be out of sight.
+ */
+function goOn(editor, done) {
   const next = nextLeft(editor.draft, editor.selected);
-  const note = next ? null : "This tree is finished. N opens the next document.";
-  editor.select(next ?? editor.selected, { note });
+  editor.selected = next ?? editor.selected;
+  const ahead = next ? describe(editor) : "This tree is finished. N opens the next document.";
+  editor.select(editor.selected, { note: done ? `${done} ✓ ${ahead}` : ahead });
 }
 
 /** @param {Editor} editor */
@@ -57,12 +61,9 @@ export function confirmSubtree(editor, top = relationAt(editor)?.node ?? editor.
   const branches = editor.draft.inner
     .filter(({ extent }) => holds(top.extent, extent))
     .flatMap(({ branch }) => (branch && !branch.is_fixed ? [branch] : []));
-  editor.act({ kind: "fix", branches }, top.extent, () => {
-    goOn(editor);
-    editor.say(
-      editor.note ?? `Confirmed ${counted(branches.length, "relation")} in ${top.caption}.`,
-    );
-  });
+  editor.act({ kind: "fix", branches }, top.extent, () =>
+    goOn(editor, `${counted(branches.length, "relation")} in ${top.caption}`),
+  );
 }
 
 /** @param {Editor} editor */
@@ -80,7 +81,9 @@ export function relabel(editor) {
     const choices = relationChoices(relations, probs, direction, (nuclearity, relation) =>
       editor.act({ kind: "fix", branches: [{ edges, nuclearity, relation }] }, node.extent, () =>
         // Correcting a proposal settles it, as confirming does.
-        isDone(node) ? editor.draw() : goOn(editor),
+        isDone(node)
+          ? editor.draw()
+          : goOn(editor, editor.draft.describe({ edges, nuclearity, relation })),
       ),
     );
     editor.session.picker.open(`The relation of ${node.caption}`, choices, SWAPPING);

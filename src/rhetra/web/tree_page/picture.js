@@ -160,6 +160,7 @@ export class Picture {
     for (const [node, group] of view.groups) {
       group.dataset.edus = node.caption;
       if (node.children.length) group.classList.add(isDone(node) ? "fixed" : "proposed");
+      if (this.#draft?.secondaryEdgesOf(node).length) group.querySelector("text")?.append(" ⇢");
       if (view.folding.folded.has(node)) {
         const title = group.querySelector("title");
         if (title) title.textContent = "Double-click to unfold";
