@@ -18,6 +18,7 @@ from rhetra.tree import Nuclearity, Row, inner_rows
 
 SignalTypes = tuple[tuple[str, tuple[str, ...]], ...]
 
+_COMMONEST = (("elaboration", SATELLITE), ("joint", MEMBER))
 _GUM_SUBTYPES = {
     "dm": "dm",
     "graphical": "colon dash items_in_sequence layout parentheses question_mark quotation_marks "
@@ -78,7 +79,9 @@ def inventory_of(documents: Iterable[Document]) -> Inventory | None:
     relations = sorted(pair for pair in set(found.relations) if pair[1] in (SATELLITE, MEMBER))
     if set(relations) <= set(GUM.relations):
         return None
-    return Inventory(tuple(relations), found.signal_types)
+    # A few short trees may well lack a type, without which no other tree could be finished.
+    lacking = [pair for pair in _COMMONEST if pair[1] not in {type for _, type in relations}]
+    return Inventory((*relations, *lacking), found.signal_types)
 
 
 def read_inventory(path: Path, encoding: str | None = None) -> Inventory:
