@@ -62,7 +62,7 @@ benchmarks: .venv/installed
 		'scaling.py $(GUM)' 'reading.py $(GUM)' 'summaries.py $(GUM)' 'outline.py $(GUM)' \
 		'retrieval.py $(RETRIEVAL)' 'extraction.py $(GUM) $(DOCUMENTS)' \
 		'pairs.py $(GUM) $(TREEBANKS) $(DISRPT)' \
-		'proposals.py $(EDTC)' 'viewer.py $(GUM)' service.py corpus.py; do \
+		'proposals.py $(EDTC)' 'editing.py $(GUM)' 'viewer.py $(GUM)' service.py corpus.py; do \
 		$(DEV)/python benchmarks/$$benchmark || missed=1; done; exit $$missed
 
 .venv-demo/installed: pyproject.toml
