@@ -90,7 +90,7 @@ def test_two_tabs_edits_merge_to_a_well_formed_tree_that_drops_nothing_unsaid(do
         late = any_action(data, seen).applied(seen)
     with suppress(InputError):
         saved = any_action(data, seen).applied(seen)
-    merged, overruled = rebase(seen, late, saved)
+    merged, overruled, _ = rebase(seen, late, saved)
     assert_well_formed(merged, document)
     made_late, made_first = (
         {branch for branch in draft.branches if branch.is_fixed} - set(seen.branches)

@@ -64,6 +64,15 @@ def test_two_tabs_edits_all_stand_and_a_contradiction_waits_for_a_choice(project
     assert restarted.snapshot.conflicts == []
 
 
+def test_a_late_edit_takes_back_no_merge_and_no_relation_unasked(project):
+    Tab(project).fix((2, 3, 4, "NS", CAUSE))
+    first, building, dissolving = Tab(project), Tab(project), Tab(project)
+    first.fix((2, 3, 4, "NN", LIST))
+    saved = first.act("merge", at=8)
+    assert building.fix((0, 1, 2, "NS", CAUSE)) == dissolving.act("dissolve", (2, 4)) == saved
+    assert [conflict.at for conflict in dissolving.snapshot.conflicts] == [8, 24]
+
+
 def test_merging_two_sentences_edus_mends_the_topic_layer_and_undo_mends_it_back(project):
     tab, links = Tab(project), WorkStore(project, "first")
     links.apply(1, Edit("a", (LinkChange(0, None, 2), LinkChange(2, None, 3))))

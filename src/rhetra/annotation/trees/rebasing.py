@@ -10,10 +10,17 @@ _Item = TypeVar("_Item")
 
 
 class Rebased(NamedTuple):
-    """The saved draft with the edit's changes, and the person's branches that those push out."""
+    """The saved draft with the edit's changes, and what those take back of the saved work."""
 
     draft: Draft
     overruled: list[Branch]
+    restored: list[int]
+    """EDU boundaries that had been taken out, and that the edit's branches need."""
+
+    @property
+    def contested(self) -> list[int]:
+        """The offsets at which the two edits contradict each other."""
+        return [*(branch.cuts[0] for branch in self.overruled), *self.restored]
 
 
 def rebase(seen: Draft, edited: Draft, saved: Draft) -> Rebased:
@@ -24,11 +31,13 @@ def rebase(seen: Draft, edited: Draft, saved: Draft) -> Rebased:
     needed = {edge for branch in own for edge in branch.edges}
     bounds = {*_merged(seen.bounds, edited.bounds, saved.bounds), *needed}
     removed = known - set(edited.branches)
+    taken_apart = {branch.edges for branch in removed} - {branch.edges for branch in made}
     branches, overruled = list(own), []
     for branch in saved.branches:
         if branch in removed or branch in own:
             continue
-        if bounds.issuperset(branch.edges) and not any(map(branch.clashes, own)):
+        fits = bounds.issuperset(branch.edges) and branch.edges not in taken_apart
+        if fits and not any(map(branch.clashes, own)):
             branches.append(branch)
         elif branch.is_fixed:
             overruled.append(branch)
@@ -46,7 +55,8 @@ def rebase(seen: Draft, edited: Draft, saved: Draft) -> Rebased:
         ),
         disputed=_merged(seen.disputed, edited.disputed, saved.disputed),
     )
-    return Rebased(merged.with_branches(branches), overruled)
+    restored = sorted(needed.intersection(seen.bounds) - set(saved.bounds))
+    return Rebased(merged.with_branches(branches), overruled, restored)
 
 
 def _merged(

@@ -186,14 +186,14 @@ class TreeStore:
         else:
             before = anchored(seen.draft)
             edited = _revisit(history, seen, action).draft if revisits else action.applied(before)
-            draft, overruled = (
-                (edited, []) if seen is head else rebase(before, edited, anchored(head.draft))
-            )
-            if overruled and not is_alone:
-                stored |= {"at": overruled[0].cuts[0], "edited": edited.to_dict()}
-                history.add(head.then(head.draft), id, dump_json(stored), conflicts=True)
-                return
-            step = head.then(draft)
+            if seen is not head:
+                rebased = rebase(before, edited, anchored(head.draft))
+                if rebased.contested and not is_alone:
+                    stored |= {"at": rebased.contested[0], "edited": edited.to_dict()}
+                    history.add(head.then(head.draft), id, dump_json(stored), conflicts=True)
+                    return
+                edited = rebased.draft
+            step = head.then(edited)
         if adviser and (action.kind == "propose" or (edit.proposes and action.invites_proposals)):
             step = head.then(adviser.propose(step.draft, inventory))
         history.add(step, id, dump_json(stored))

@@ -5,6 +5,7 @@ import { placeBefore } from "../annotation_page/places.js";
 import { keyOf } from "./connection.js";
 import { isDone } from "./draft.js";
 import * as editing from "./editing.js";
+import { connect, markSignal, removeLast } from "./marking.js";
 import { isDoubtful, moved, nextLeft } from "./moving.js";
 import { Session } from "./session.js";
 import { itemAt } from "./viewer.js";
@@ -29,9 +30,9 @@ const ACTIONS = {
   split: editing.split,
   merge: editing.merge,
   toggleSentence: editing.toggleSentence,
-  markSignal: editing.markSignal,
-  connect: editing.connect,
-  removeLast: editing.removeLast,
+  markSignal,
+  connect,
+  removeLast,
   undo: (editor) => editing.revisit(editor, "undo"),
   redo: (editor) => editing.revisit(editor, "redo"),
   accept: (editor) => editor.prompt?.accept(),
