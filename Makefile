@@ -14,7 +14,7 @@ DEV := .venv/bin
 # A file stays in one process, since its tests share servers and trained models.
 PARALLEL := --numprocesses 2 --dist loadfile
 
-.PHONY: demo quick test lint teacher model fast-model ranker benchmarks
+.PHONY: demo quick test lint teacher model fast-model ranker heads benchmarks
 
 demo: .venv-demo/installed
 	@$(DEMO)/rhetra demo
@@ -55,13 +55,18 @@ ranker: .venv/installed
 	$(DEV)/pip install -q -c constraints.txt rouge-score
 	$(DEV)/python experiments/summary_ranker.py "$(GUM)" "$(RUN)/parses" --install
 
+# So do the heads for signals and titles.
+heads: .venv/installed
+	for model in default fast; do \
+		$(DEV)/rhetra add-heads $$model --train "$(GUM)" --dev "$(GUM)" -o src/rhetra/models/$$model || exit 1; done
+
 benchmarks: .venv/installed
 	$(DEV)/pip install -q -c constraints.txt -r benchmarks/requirements.txt
 	@missed=0; for benchmark in 'accuracy.py $(GUM) $(EDTC)' 'accuracy.py $(GUM) $(EDTC) --model fast' \
 		'speed.py $(GUM)' 'stages.py $(GUM)' footprint.py \
 		'scaling.py $(GUM)' 'reading.py $(GUM)' 'summaries.py $(GUM)' 'outline.py $(GUM)' \
 		'retrieval.py $(RETRIEVAL)' 'extraction.py $(GUM) $(DOCUMENTS)' \
-		'pairs.py $(GUM) $(TREEBANKS) $(DISRPT)' \
+		'signals.py $(GUM)' 'signals.py $(GUM) --model fast' 'pairs.py $(GUM) $(TREEBANKS) $(DISRPT)' \
 		'proposals.py $(EDTC)' 'editing.py $(GUM)' 'viewer.py $(GUM)' service.py corpus.py; do \
 		$(DEV)/python benchmarks/$$benchmark || missed=1; done; exit $$missed
 

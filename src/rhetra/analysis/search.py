@@ -119,7 +119,9 @@ class _Query:
         """Without signals, every relation would pass for one that has no marker."""
         if document.tree is None:
             return "no tree; parse their texts first" if document.text.strip() else None
-        if self.needs_signals and not document.signals:
+        # A parser that found no signals has looked for them; a file that has none was not marked.
+        is_parsed = document.signals is not None and document.tree.root.confidence is not None
+        if self.needs_signals and not document.signals and not is_parsed:
             return "no signals marked; search for words in the satellite or the nucleus"
         if self.needs_confidence:
             inner = [node for node in document.tree.walk() if node.nuclearity]
