@@ -10,6 +10,8 @@ import { DiagramView } from "./viewer.js";
 const [LEVEL, WORDS, SIDES] = [60, 150, 56];
 /** The share of the width that ancestors may take, which leaves some to unfold the neighbours. */
 const FOR_ANCESTORS = 0.7;
+/** A picture with less than this share takes in its parent, even one that must be scrolled. */
+const FEW_COLUMNS = 0.3;
 
 export class Picture {
   /** Whether all of the tree is drawn, however large. */
@@ -132,7 +134,9 @@ export class Picture {
     width += open(top);
     const depth = Math.max(...focus.map((node) => node.depth)) + 1;
     while (top !== highest && top.parent && depth - top.parent.depth < levels) {
-      if (width + widening(top.parent) > room * FOR_ANCESTORS) break;
+      // Parts that are not attached yet need their neighbours in sight, however many those are.
+      const isCrowded = width + widening(top.parent) > room * FOR_ANCESTORS;
+      if (isCrowded && top.parent.branch && width > room * FEW_COLUMNS) break;
       top = top.parent;
       width += open(top);
     }
