@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import ceil
 
 from rhetra.render.lettering import (
@@ -19,6 +20,7 @@ from rhetra.tree import Node
 TEXT_SIZE, LABEL_SIZE = 12, 11
 _NARROWEST, _WIDEST, _PADDING = 84, 168, 14
 _LONG_LIST = 5
+_EDUS_KEPT = 2048  # the tree editor draws the same EDUs again after each edit
 _VERDICT_INKS = {"same": "muted", "label": "orange", "span": "red"}
 
 
@@ -70,7 +72,7 @@ def _connect(boxes: Sequence[Box], least: float) -> None:
         node = box.node
         if node.nuclearity is None:
             box.head, box.width = index, ceil(max(least, _column_width(node.text)))
-            box.lines = wrap(node.text, box.width - _PADDING, TEXT_SIZE)
+            box.lines = list(_column_lines(node.text, box.width))
             box.right_to_left = is_right_to_left(node.text)
             continue
         box.children = [indices[child.edus] for child in node.children]
@@ -114,6 +116,12 @@ def _halves(name: str) -> list[str]:
     return [name[:middle].rstrip(), name[middle:]]
 
 
+@lru_cache(maxsize=_EDUS_KEPT)
+def _column_lines(text: str, width: int) -> tuple[str, ...]:
+    return tuple(wrap(text, width - _PADDING, TEXT_SIZE))
+
+
+@lru_cache(maxsize=_EDUS_KEPT)
 def _column_width(text: str) -> float:
     """Wide enough for about four lines, and for the longest word."""
     widths = [text_width(run, TEXT_SIZE) for run in unbreakable_runs(text)]
