@@ -184,8 +184,9 @@ def test_stats_counts_links_by_their_place_in_the_tree(command, corpora):
 
 
 def test_stats_lists_each_link_and_chain(command, corpora, tmp_path):
-    rhetra.write(KILN, tmp_path / "kiln.json")
+    rhetra.write(replace(KILN, titles=[rhetra.Span(0, 8, "The kiln")]), tmp_path / "kiln.json")
     table = json.loads(command("stats", tmp_path / "kiln.json", "--bridge", "--json").out)
+    assert table["chains"][0]["title"] == "The kiln"
     assert list(table["links"][1].values()) == ["kiln", 2, 4, "causal-result", "NS", 4]
     assert (table["chains"][0]["sentences"], table["chains"][0]["subtree_edus"]) == ("1 2 4", "1-6")
     assert "causal-result" in command("stats", tmp_path / "kiln.json", "--bridge").out

@@ -67,7 +67,8 @@ def test_any_texts_signals_are_slices_within_their_relations(fast, text):
         assert bearer.role == "satellite" or bearer.parent.nuclearity == "NN"
         assert bearer.parent.start <= signal.tokens[0].start < bearer.parent.end
         for token in signal.tokens:
-            assert token.text.split() and token.text == text[token.start : token.end].strip()
+            assert token.text
+            assert token.text == text[token.start : token.end].strip()
     assert rhetra.from_dict(rhetra.to_dict(document)) == document
 
 

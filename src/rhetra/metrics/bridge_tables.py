@@ -25,7 +25,9 @@ def bridge_listings(documents: Sequence[Document]) -> dict[str, Table]:
         ):
             numbers = " ".join(str(index + 1) for index in group)
             subtree = _numbers(held.sentences), _numbers(held.node.edus), held.node.relation
-            chains.append((document.id, numbers, ", ".join(held.chain.keywords), *subtree))
+            keywords, title = ", ".join(held.chain.keywords), held.chain.title
+            name = " ".join(title.text.split()) if title else None
+            chains.append((document.id, numbers, keywords, *subtree, name))
     return {
         "links": Table(
             "Topic links, and what joins their sentences in the tree",
@@ -34,7 +36,15 @@ def bridge_listings(documents: Sequence[Document]) -> dict[str, Table]:
         ),
         "chains": Table(
             "Topic chains, and the smallest subtree that holds each",
-            ("document", "sentences", "keywords", "subtree_sentences", "subtree_edus", "relation"),
+            (
+                "document",
+                "sentences",
+                "keywords",
+                "subtree_sentences",
+                "subtree_edus",
+                "relation",
+                "title",
+            ),
             tuple(chains),
         ),
     }
