@@ -34,6 +34,8 @@ def test_the_parser_proposes_for_raw_text_and_a_bad_file_stops_nothing(command, 
     (document,), parsed = stored("texts/p.db"), parser(STORY)
     assert (document.id, document.text) == ("story", STORY)
     assert (document.sentences, document.links) == (parsed.sentences, parsed.links)
+    assert document.titles
+    assert document.titles == parsed.titles
     assert (document.edus, document.tree) == (None, None)
     Path("texts/blank.txt").unlink()
     done = command("annotate", "texts/p.db", "texts")
