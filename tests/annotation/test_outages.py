@@ -13,6 +13,15 @@ from rhetra.annotation.store import WorkStore
 KEPT = ["→ 2 ✓", "→ 3 ✓", "→ 4 ✓", "no link ✓", "no link ✓"]
 OPEN = ["→ 2 ?", "→ 3 ?", "→ 4 ?", "?", "?"]
 
+WATCH_REQUESTS = """() => {
+    const [send, sent] = [fetch, []];
+    window.fetch = (...request) => sent[sent.push(send(...request)) - 1];
+    window.fallSilent = async () => {
+        window.fetch = () => new Promise(() => {});
+        await Promise.allSettled(sent);
+    };
+}"""
+
 
 class Outage:
     """Tabs `a` and `b` are open, and the server has stopped.
@@ -23,10 +32,13 @@ class Outage:
     def __init__(self, server, browser_a, browser_b):
         self.server, self._browser_a = server, browser_a
         self.a, self.b = (visit(each.new_page(), server.url) for each in (browser_a, browser_b))
+        self.a.evaluate(WATCH_REQUESTS)
         server.stop()
 
     def close_a(self):
         expect(self.a.locator("#saving")).to_have_text("Not saved")
+        # A request can outlive its tab, and would reach the server that is started next.
+        self.a.evaluate("fallSilent()")
         self.a.close()
 
     def new_tab(self, state="Saved", fragment=""):

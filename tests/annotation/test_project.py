@@ -9,6 +9,7 @@ from support import ROOT, linked, shape
 
 from rhetra import FormatError, InputError, Link, RhetraWarning
 from rhetra.annotation import database
+from rhetra.annotation.adjudication import Adjudication
 from rhetra.annotation.database import StorageError
 from rhetra.annotation.edits import ConflictError, Edit, LinkChange, Topic, TopicChange
 from rhetra.annotation.project import Project
@@ -66,6 +67,24 @@ def test_a_project_of_version_2_opens_whole(tmp_path):
     assert WorkStore(project, "first").works()[0].document().links == (Link(0, 1),)
     assert len(tab.act("undo").sentences) == 3
     assert WorkStore(project, "first").works()[0].document().links == (Link(0, 1),)
+
+
+def test_a_half_adjudicated_project_of_version_2_goes_on_where_it_stopped(tmp_path):
+    path, sample = tmp_path / "old.db", ROOT / "tests" / "released" / "project-v2-adjudicated.sql"
+    run_sql(path, sample.read_text(encoding="utf-8"))
+    project = Project(path)
+    assert (project.settings().proposes, project.settings().model) == (False, "fast")
+    tree = Tab(project, "one").snapshot.work.document()
+    assert [node.edus for node in tree.tree.walk() if node.added] == [range(2)]
+    assert [signal.source for signal in tree.signals] == list(tree.secondary_edges) != []
+    (case,) = Adjudication(project, "final").cases()
+    assert (case.step.number, case.step.draft.disputed) == (1, (28,))
+    assert [branch.relation for branch in case.step.draft.branches] == [
+        "causal-result",
+        "causal-cause",
+    ]
+    assert (case.final.targets, case.disputed_sentences()) == ({0: 1, 2: 3, 3: -1}, [1])
+    assert Tab(project, "final").act("undo").done == 1
 
 
 def test_a_migration_overwrites_no_copy_and_one_that_fails_changes_nothing(tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import shape, tree_rows
 
 from rhetra import InputError
-from rhetra.annotation.trees import operations
+from rhetra.annotation.trees import operations, satellites
 from rhetra.annotation.trees.actions import Action
 from rhetra.annotation.trees.conversion import anchored, document_of, draft_of, tree_of
 from rhetra.annotation.trees.draft import Branch, Draft, DraftEdge, DraftSignal
@@ -20,6 +20,7 @@ from rhetra.formats.rs3_writer import write_rs4
 from rhetra.formats.source import Source
 
 FIVE = treebank(5, [(0, 5, "NS", CAUSE), (0, 3, "NN", LIST), (3, 5, "SN", RESULT)])
+KEEP_IT_WHOLE = ("attach", "enlist", "merge", "flatten", "nest")
 
 
 def edus(first, stop):
@@ -39,6 +40,7 @@ def any_action(data, draft):
         ["attach"] * 3
         + ["enlist"] * 3
         + ["fix", "detach", "dissolve", "release", "split", "merge", "mark", "connect"]
+        + ["flatten", "flatten", "nest"]
     )
     source, nuclearity = pick(draft.nodes), pick(["NS", "SN", "NN"])
     if kind in ("split", "merge"):
@@ -72,8 +74,10 @@ def test_no_edits_leave_an_ill_formed_tree_or_lose_a_secondary_edge(document, da
         with suppress(InputError):
             draft = action.applied(before)
             assert_well_formed(draft, document)
-            assert len(draft.secondary_edges) >= len(set(before.secondary_edges))
-            if action.kind in ("attach", "enlist", "merge") and before.done == before.size:
+            assert all(edge.source != edge.target for edge in anchored(draft).secondary_edges)
+            if action.kind != "merge":
+                assert len(draft.secondary_edges) >= len(set(before.secondary_edges))
+            if action.kind in KEEP_IT_WHOLE and before.done == before.size:
                 assert draft.done == draft.size  # a whole tree stays whole
     exported = document_of(document, draft, GUM.including(draft.branches))
     (read,) = read_rs3(Source(write_rs4(exported), "exported"))
@@ -180,3 +184,35 @@ def test_an_impossible_edit_is_refused_with_its_reason(action, message):
 
     with pytest.raises(InputError, match=message):
         attempt(draft_of(FIVE))
+
+
+def test_merging_drops_only_the_secondary_edge_between_the_two_edus():
+    inner, outer = DraftEdge(edus(0, 1), edus(1, 2), LIST), DraftEdge(edus(4, 5), edus(1, 2), LIST)
+    draft = replace(draft_of(FIVE), secondary_edges=(inner, outer))
+    merged = operations.merge(operations.mark(draft, DraftSignal(inner, "dm", "dm")), WIDTH)
+    assert (merged.secondary_edges, merged.signals) == ((replace(outer, target=edus(0, 2)),), ())
+
+
+def test_a_secondary_edge_keeps_two_ends_and_confirms_them():
+    proposed = operations.release(draft_of(FIVE), edus(0, 5))
+    draft = operations.connect(proposed, DraftEdge(edus(3, 5), edus(3, 4), CAUSE))
+    assert [branch.extent for branch in draft.branches if branch.is_fixed] == [edus(3, 5)]
+    (edge,) = anchored(draft.with_branches([])).secondary_edges
+    assert (edge.source, edge.target) == (edus(4, 5), edus(3, 4))
+
+
+def test_satellites_are_put_side_by_side_and_nested_again():
+    document = treebank(4, [(0, 4, "NS", "last"), (0, 3, "NS", RESULT), (0, 2, "SN", CAUSE)])
+
+    def spans(draft):
+        exported = document_of(document, draft, GUM.including(draft.branches))
+        written = write_rs4(exported)
+        (read,) = read_rs3(Source(written, "exported"))
+        assert shape(read) == shape(exported)
+        return written.count('type="span"')
+
+    two = satellites.flatten(draft_of(document), edus(0, 3))
+    assert outline(two)[1:] == [(0, 1, 3, "SN", CAUSE), (1, 2, 3, "NS", RESULT)]
+    three = satellites.flatten(two, (0, len(document.text)))
+    nested = satellites.nest(three, (0, len(document.text)))
+    assert [spans(each) for each in (draft_of(document), two, three, nested)] == [3, 2, 1, 2]

@@ -58,6 +58,7 @@ def test_a_tree_is_built_from_nothing_by_keyboard_alone(page, host, tmp_path):
     assert [document.text[slice(*token)] for token in signal.tokens] == ["so", "left"]
     choose(page, "e End Enter", "means")
     expect(page.locator("#topics button")).to_have_count(2)
+    expect(page.locator("#diagram .secondary")).to_have_text("mode-means, 1 → 5")
     press(page, "Backspace Backspace s End m")
     expect(settled(page).locator(".edu")).to_have_count(4)
     assert outline(tab.look())[1:] == [(0, 1, 2, "SN", RESULT), (2, 3, 4, "NN", LIST)]
@@ -78,9 +79,10 @@ def test_the_mouse_edits_and_proposals_look_other_than_ones_own(page, host, tmp_
     expect(page.locator("#choices li").first).to_contain_text("%")
     page.locator("#choices li", has_text="topic-question").click()
     expect(page.locator("#diagram .fixed")).to_contain_text(["1–2"])
-    dashes = "group => getComputedStyle(group.querySelector('path')).strokeDasharray"
-    assert page.locator("#diagram .fixed").evaluate(dashes) == "none"
-    assert page.locator("#diagram .proposed").first.evaluate(dashes) != "none"
+    expect(page.locator("#diagram .fixed path").first).to_have_css("stroke-dasharray", "none")
+    expect(page.locator("#diagram .proposed path").first).not_to_have_css(
+        "stroke-dasharray", "none"
+    )
     size = settled(page).locator(".edu").count()
     page.locator(".word", has_text="knees").dblclick()
     expect(page.locator(".edu")).to_have_count(size + 1)
@@ -116,6 +118,25 @@ def test_a_stale_tabs_edit_waits_for_a_choice(page, host, tmp_path):
     page.get_by_role("button", name=f"Use the other: set {RESULT}").click()
     expect(page.locator("#tree-conflicts")).to_be_hidden()
     assert outline(Tab(project).draft) == [(0, 1, 2, "NS", RESULT)]
+
+
+def test_satellites_go_side_by_side_and_another_tabs_edit_shows_after_a_question(
+    page, host, tmp_path
+):
+    project = project_of(
+        tmp_path / "p.db", treebank(3, [(0, 3, "NS", RESULT), (0, 2, "NS", CAUSE)])
+    )
+    url = host(project).url
+    other = open_tree(page.context.new_page(), url)
+    open_tree(page, url)
+    expect(page.locator("#diagram")).to_contain_text("1–2")
+    press(page, "l")
+    with page.expect_response("**/api/documents/1/tree"):
+        press(other, "h")
+    press(page, "Escape")
+    expect(page.locator("#diagram")).not_to_contain_text("1–2")
+    press(page, "h")
+    expect(page.locator("#diagram")).to_contain_text("1–2")
 
 
 def test_a_long_right_to_left_text_is_drawn_only_around_the_selection(page, host, tmp_path):

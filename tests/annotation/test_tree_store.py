@@ -6,11 +6,13 @@ from support import STORY, shape
 
 import rhetra
 from rhetra.annotation.edits import Edit, LinkChange
+from rhetra.annotation.exchange import export_work
 from rhetra.annotation.project import Project
 from rhetra.annotation.store import WorkStore
 from rhetra.annotation.trees.actions import Action, TreeEdit
 from rhetra.annotation.trees.inventory import GUM, Inventory
 from rhetra.inference.onnx_network import OnnxNetwork
+from rhetra.tree import Row, Tree
 
 
 @pytest.fixture
@@ -73,6 +75,18 @@ def test_a_late_edit_takes_back_no_merge_and_no_relation_unasked(project):
     assert [conflict.at for conflict in dissolving.snapshot.conflicts] == [8, 24]
 
 
+def test_in_an_outage_a_tab_takes_back_only_those_of_its_edits_that_it_showed(project):
+    tab = Tab(project)
+    tab.look = lambda: None  # no answer comes
+    tab.act("merge", at=8)
+    tab.fix((0, 1, 2, "NS", CAUSE))
+    tab.fix((2, 3, 4, "NS", CAUSE))
+    tab.fix((2, 3, 4, "NN", LIST))
+    later = Tab(project)
+    assert outline(later.draft) == [(1, 2, 3, "NN", LIST)]
+    assert [conflict.at for conflict in later.snapshot.conflicts] == [8]
+
+
 def test_merging_two_sentences_edus_mends_the_topic_layer_and_undo_mends_it_back(project):
     tab, links = Tab(project), WorkStore(project, "first")
     links.apply(1, Edit("a", (LinkChange(0, None, 2), LinkChange(2, None, 3))))
@@ -116,6 +130,33 @@ def test_the_parser_fills_in_around_a_person_without_reading_again(tmp_path, par
     project.configure(inventory=GUM, proposes=False)
     assert outline(tab.look()) == [(3, 4, 5, "SN", "topic-question")]
     assert tab.store.label_probs(1, *tab.draft.bounds[:3]) == {}
+
+
+def test_proposals_that_were_made_before_follow_the_projects_new_settings(tmp_path, parser):
+    project = Project(tmp_path / "p.db", create=True)
+    project.add(replace(parser.segment(STORY, id="story"), edus=None), "parser")
+    looking, working = Tab(project), Tab(project, "second")
+    first = looking.draft
+    own = working.fix((0, 1, 2, "NS", CAUSE)).by_extent[first.bounds[0], first.bounds[2]]
+    project.configure(inventory=Inventory((("reason", "rst"),)))
+    assert {branch.relation for branch in looking.look().branches} == {None}
+    assert [branch for branch in working.look().branches if branch.relation] == [own]
+    project.configure(proposes=False)
+    assert looking.look().bounds[:-1] == first.sentences != first.bounds[:-1]
+    assert (working.look().bounds, working.draft.branches) == (first.bounds, (own,))
+    project.configure(inventory=None, proposes=True)
+    assert looking.look() == first
+
+
+def test_looking_at_a_half_done_file_adds_nothing_to_its_export(tmp_path):
+    rows = [Row(0, 3, "NN", added=True), Row(1, 3, "NS", CAUSE)]
+    document = treebank(3)
+    document = replace(document, tree=Tree(document.text, document.edus, rows), links=())
+    project = Project(tmp_path / "p.db", create=True)
+    project.add(document, "parser")
+    assert len(Tab(project).draft.branches) == 2
+    (exported,) = export_work(project, "first", tmp_path / "out.rs3", unfinished=True)
+    assert shape(exported) == shape(document)
 
 
 def test_a_model_that_is_gone_stops_no_edit(tmp_path):

@@ -81,7 +81,9 @@ def ink_styles() -> str:
 def diagram_module() -> str:
     """The scripts that draw a tree, as one module, for the annotation pages to import."""
     scripts = ("dom", "model", "folding", "diagram-shapes", "diagram")
-    exported = "export { bringInto, DiagramView, itemAt, TextModel };"
+    exported = (
+        "export { arrowhead, bringInto, DiagramView, itemAt, lettered, stroke, svg, TextModel };"
+    )
     return "\n".join([*(_asset(f"{name}.js") for name in scripts), exported])
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from rhetra.annotation.edits import NO_LINK, Work
 from rhetra.annotation.trees.conversion import anchored, tree_of
 from rhetra.annotation.trees.draft import Draft
+from rhetra.annotation.trees.satellites import spanless_extents
 from rhetra.annotation.trees.store import TreeSnapshot, TreeWork
 from rhetra.document import Document
 from rhetra.relations import gloss
@@ -51,7 +52,7 @@ def draft_data(source: Document, draft: Draft) -> Json:
         text=source.text,
         paragraphs=source.paragraphs,
         edus=spans_from_starts(source.text, draft.bounds[:-1]),
-        tree=tree_of(source.text, draft, draft.branches, _UNNAMED),
+        tree=tree_of(source.text, draft, draft.branches, _UNNAMED, spanless_extents(draft)),
     )
     return {
         "bounds": draft.bounds,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Literal, TypeVar
 
-from rhetra.annotation.trees import operations
+from rhetra.annotation.trees import operations, satellites
 from rhetra.annotation.trees.draft import Branch, Draft, DraftEdge, DraftSignal, Extent
 from rhetra.annotation.trees.inventory import Inventory
 from rhetra.errors import InputError
@@ -17,6 +17,8 @@ _ON_A_NODE = {
     "detach": operations.detach,
     "dissolve": operations.dissolve,
     "release": operations.release,
+    "flatten": satellites.flatten,
+    "nest": satellites.nest,
 }
 _AT_AN_OFFSET = {
     "split": operations.split,
@@ -28,13 +30,13 @@ _AT_AN_OFFSET = {
 
 @dataclass(frozen=True)
 class Action:
-    """`kind` names a function of `operations`, and the other fields are its arguments.
+    """`kind` names a function of `operations` or `satellites`; the rest are its arguments.
 
     The last five kinds are the store's: they change nothing by themselves.
     """
 
     kind: Literal[
-        "fix", "attach", "enlist", "detach", "dissolve", "release",
+        "fix", "attach", "enlist", "detach", "dissolve", "release", "flatten", "nest",
         "split", "merge", "split_sentence", "join_sentences",
         "mark", "unmark", "connect", "disconnect",
         "propose", "undo", "redo", "keep_saved", "use_late",

@@ -50,13 +50,7 @@ class Adviser:
         if sum(len(branch.cuts) for branch in own) == draft.size:
             return draft
         decoded = branches_of(self._analysis(draft, own).tree(), draft.bounds)
-        proposals = [
-            branch
-            if inventory.allows(branch.nuclearity, branch.relation or "")
-            else replace(branch, relation=None)
-            for branch in decoded
-            if not branch.is_fixed
-        ]
+        proposals = [inventory.fitted(branch) for branch in decoded if not branch.is_fixed]
         return draft.with_branches([*own, *proposals])
 
     def label_probs(self, draft: Draft, start: int, cut: int, end: int) -> dict[Label, float]:

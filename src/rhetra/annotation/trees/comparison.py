@@ -26,6 +26,7 @@ def common_draft(drafts: Sequence[Draft]) -> Draft:
         drafts[0],
         bounds=tuple(sorted(set.union(*bounds))),
         disputed=tuple(sorted(set.union(*bounds) - set.intersection(*bounds))),
+        flat=tuple(sorted(set.intersection(*(set(draft.flat) for draft in drafts)))),
     ).with_branches(set.intersection(*(set(draft.branches) for draft in drafts)))
     signals = (
         signal

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from rhetra.annotation.trees.draft import Branch, Draft, DraftEdge, DraftSignal, Extent, holds
 from rhetra.annotation.trees.inventory import Inventory
+from rhetra.annotation.trees.satellites import spanless_extents
 from rhetra.document import Document, Extras
-from rhetra.formats.assembly import Attached, flat_form, nest_satellites
 from rhetra.signals import PREDICTED, SecondaryEdge, Signal
 from rhetra.span import Span, spans_from_starts
-from rhetra.tree import Row, Tree, inner_rows
+from rhetra.tree import Row, Tree
 
 
 def draft_of(document: Document) -> Draft:
@@ -44,6 +44,11 @@ def draft_of(document: Document) -> Draft:
         # A model's signals would pass for the annotator's.
         signals=tuple(signal for signal in signals if signal.status != PREDICTED),
         secondary_edges=tuple(map(edge, document.secondary_edges or ())),
+        flat=tuple(
+            bounds[node.children[1].edus.start]
+            for node in (document.tree.walk() if document.tree else ())
+            if node.added and node.nuclearity in ("NS", "SN")
+        ),
     )
 
 
@@ -62,7 +67,13 @@ def branches_of(tree: Tree | None, bounds: tuple[int, ...]) -> tuple[Branch, ...
     )
 
 
-def tree_of(text: str, draft: Draft, branches: Iterable[Branch], unnamed: str = "?") -> Tree:
+def tree_of(
+    text: str,
+    draft: Draft,
+    branches: Iterable[Branch],
+    unnamed: str = "?",
+    spanless: Container[Extent] = (),
+) -> Tree:
     """The branches, held together by open nodes. `unnamed` stands in for a missing relation."""
     index = {bound: place for place, bound in enumerate(draft.bounds)}
     rows: dict[Extent, Row] = {}
@@ -70,7 +81,10 @@ def tree_of(text: str, draft: Draft, branches: Iterable[Branch], unnamed: str = 
     for branch in branches:
         first, stop = (index[edge] for edge in branch.extent)
         relation = unnamed if branch.relation is None else branch.relation
-        rows[branch.extent] = Row(first, stop, branch.nuclearity, relation, branch.confidence)
+        added = branch.extent in spanless
+        rows[branch.extent] = Row(
+            first, stop, branch.nuclearity, relation, branch.confidence, added
+        )
         parts += branch.children
     for start, end in parts:
         if index[end] - index[start] > 1:
@@ -81,15 +95,19 @@ def tree_of(text: str, draft: Draft, branches: Iterable[Branch], unnamed: str = 
 def anchored(draft: Draft) -> Draft:
     """Each signal and secondary edge whose node is gone goes to the node that is most like it."""
 
-    def nearest(extent: Extent) -> Extent:
-        if extent in draft.nodes:
+    def nearest(extent: Extent, taken: Extent | None = None) -> Extent:
+        if extent in draft.nodes and extent != taken:
             return extent
-        return max(sorted(draft.nodes), key=lambda node: _likeness(node, extent))
+        others = sorted(draft.nodes - {taken})
+        return max(others, key=lambda node: _likeness(node, extent))
 
-    edges = {
-        edge: DraftEdge(nearest(edge.source), nearest(edge.target), edge.relation)
-        for edge in draft.secondary_edges
-    }
+    def with_two_ends(edge: DraftEdge) -> DraftEdge:
+        if edge.target in draft.nodes and edge.source not in draft.nodes:
+            return replace(edge, source=nearest(edge.source, taken=edge.target))
+        source = nearest(edge.source)
+        return replace(edge, source=source, target=nearest(edge.target, taken=source))
+
+    edges = {edge: with_two_ends(edge) for edge in draft.secondary_edges if draft.size}
     signals = [
         replace(s, source=edges[s.source] if isinstance(s.source, DraftEdge) else nearest(s.source))
         for s in draft.signals
@@ -120,9 +138,7 @@ def document_of(document: Document, draft: Draft, inventory: Inventory) -> Docum
         for signal in draft.signals
     )
     edges = tuple(map(edge, draft.secondary_edges))
-    named = {*(s.source for s in signals), *(end for e in edges for end in (e.source, e.target))}
-    tree = tree_of(document.text, draft, draft.branches)
-    tree = _with_flat_satellites(tree, document.tree, named)
+    tree = tree_of(document.text, draft, draft.branches, spanless=spanless_extents(draft))
     units = spans_from_starts(document.text, draft.bounds[:-1])
     has_signals = bool(signals) or document.signals == ()
     return replace(
@@ -145,34 +161,6 @@ def _exportable(draft: Draft) -> list[Branch]:
             whole.add(branch.extent)
             kept.append(branch)
     return kept
-
-
-def _with_flat_satellites(tree: Tree, original: Tree | None, named: Container[object]) -> Tree:
-    """Satellites that shared a nucleus in the file still do, if that reads back as this tree.
-
-    The nodes between them are then not written, so nothing may have `named` those.
-    """
-    if original is None:
-        return tree
-    were_added = {(node.start, node.end) for node in original.walk() if node.added}
-    rows = {
-        node.edus: row._replace(added=True)
-        if row.nuclearity != "NN"
-        and (node.start, node.end) in were_added
-        and node.edus not in named
-        else row
-        for node, row in zip((n for n in tree.walk() if n.children), inner_rows(tree), strict=True)
-    }
-    flat: set[range] = set()
-    for node in Tree(tree._text, tree._edus, rows.values()).walk():
-        if node.nuclearity in ("NS", "SN") and node.edus not in flat:
-            nucleus, satellites = flat_form(node)
-            attached = [Attached(s.edus.start, s.edus.stop, name) for s, name in satellites]
-            nested = nest_satellites(nucleus.edus.start, nucleus.edus.stop, attached)
-            inner = [range(row.first, row.stop) for row in nested[:-1]]
-            flat.update(inner if all(edus in rows for edus in inner) else ())
-    settled = (row._replace(added=row.is_open or edus in flat) for edus, row in rows.items())
-    return Tree(tree._text, tree._edus, settled)
 
 
 def _header(

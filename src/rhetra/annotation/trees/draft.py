@@ -91,6 +91,8 @@ class Draft:
     secondary_edges: tuple[DraftEdge, ...] = ()
     disputed: tuple[int, ...] = ()
     """In a final version, the EDU boundaries on which the adjudicator has yet to decide."""
+    flat: tuple[int, ...] = ()
+    """The cuts of the branches whose satellite is to stand beside that of their parent."""
 
     def with_branches(self, branches: Iterable[Branch]) -> "Draft":
         ordered = sorted(branches, key=lambda branch: (branch.edges[0], -branch.edges[-1]))
@@ -136,6 +138,7 @@ class Draft:
             ],
             "secondary_edges": [_source_row(edge) for edge in self.secondary_edges],
             "disputed": self.disputed,
+            "flat": self.flat,
         }
 
     @classmethod
@@ -150,6 +153,7 @@ class Draft:
             ),
             tuple(map(_edge, fields["secondary_edges"])),
             tuple(fields["disputed"]),
+            tuple(fields.get("flat", ())),
         )
 
 

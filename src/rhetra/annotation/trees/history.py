@@ -76,6 +76,10 @@ class History:
     def ids_after(self, number: int) -> list[str | None]:
         return [id for (id,) in self._select("id", "step > ? AND NOT conflicts", number)]
 
+    def actions_after(self, number: int) -> list[dict[str, Any]]:
+        edits = self._select("edit", "step > ? AND edit IS NOT NULL AND NOT conflicts", number)
+        return [json.loads(edit)["action"] for (edit,) in edits]
+
     def conflicts(self) -> dict[int, dict[str, Any]]:
         """By its step, each edit that waits for the annotator's choice."""
         return {step: json.loads(edit) for step, edit in self._select("step, edit", "conflicts")}

@@ -48,6 +48,11 @@ class Inventory:
     def allows(self, nuclearity: Nuclearity, relation: str) -> bool:
         return (relation, _type_of(nuclearity)) in self.relations
 
+    def fitted(self, proposal: Branch) -> Branch:
+        """The proposal, without its relation unless that is one of these."""
+        is_allowed = self.allows(proposal.nuclearity, proposal.relation or "")
+        return proposal if is_allowed else replace(proposal, relation=None)
+
     def including(self, nodes: Iterable[Branch | Row]) -> "Inventory":
         """With any other relations that the nodes have."""
         used = [(node.relation, _type_of(node.nuclearity)) for node in nodes if node.relation]

@@ -41,6 +41,7 @@ def attach(
     joined = Branch(tuple(sorted({*source, *target})), nuclearity, relation)
     if (parent := draft.parents.get(source)) is None or parent.edges != joined.edges:
         draft = _shifted(draft, cut, far_end, spared=(source, target), replaced=target)
+        draft = replace(draft, flat=tuple(other for other in draft.flat if other != cut))
     return fix(draft, [joined])
 
 
@@ -107,6 +108,9 @@ def merge(draft: Draft, at: int) -> Draft:
     # The moved EDU's relation goes, and so does one between the two. Their signals go with them.
     lost = {moved, left, right} if whole in draft.by_extent else {moved}
     draft = replace(draft, signals=tuple(s for s in draft.signals if s.source not in lost))
+    for edge in draft.secondary_edges:
+        if holds(whole, edge.source) and holds(whole, edge.target):
+            draft = disconnect(draft, edge)
     draft = _with_ends(draft, lambda node: whole if node in (left, right) else node)
     draft = _shifted(_decided(draft, at), at, moved[moved == right], spared=())
     bounds = tuple(bound for bound in draft.bounds if bound != at)
@@ -141,12 +145,13 @@ def unmark(draft: Draft, signal: DraftSignal) -> Draft:
 
 
 def connect(draft: Draft, edge: DraftEdge) -> Draft:
-    """Add a secondary edge."""
+    """Add a secondary edge. That confirms its two nodes, which the parser could else take away."""
     if edge.source == edge.target or not {edge.source, edge.target} <= draft.nodes:
         raise InputError("A secondary edge joins two different nodes of the tree.")
     if any((e.source, e.target) == (edge.source, edge.target) for e in draft.secondary_edges):
         raise InputError("These nodes have a secondary edge already; remove that first.")
-    return replace(draft, secondary_edges=(*draft.secondary_edges, edge))
+    ends = [draft.by_extent[end] for end in (edge.source, edge.target) if end in draft.by_extent]
+    return replace(fix(draft, ends), secondary_edges=(*draft.secondary_edges, edge))
 
 
 def disconnect(draft: Draft, edge: DraftEdge) -> Draft:
@@ -177,10 +182,13 @@ def _shifted(
     def shifted(node: Extent) -> Extent:
         return new if node[0] == old else node[0], new if node[1] == old else node[1]
 
-    branches = []
+    branches, flat = [], list(draft.flat)
     for branch in draft.branches:
         if old in branch.edges and moves(branch.extent):
             edges = tuple(dict.fromkeys(new if edge == old else edge for edge in branch.edges))
+            if branch.cuts == (old,) and old in flat:
+                flat.remove(old)
+                flat += edges[1:-1]
             branch = replace(branch, edges=edges)
         if len(branch.edges) > 2:
             branches.append(branch)
@@ -190,7 +198,7 @@ def _shifted(
         else signal
         for signal in draft.signals
     )
-    draft = replace(draft, signals=signals).with_branches(branches)
+    draft = replace(draft, signals=signals, flat=tuple(flat)).with_branches(branches)
     return _with_ends(draft, lambda node: shifted(node) if moves(node) else node)
 
 

@@ -1,6 +1,6 @@
 """Carrying an edit that was made on an older draft over to the one that is saved."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
@@ -21,6 +21,10 @@ class Rebased(NamedTuple):
     def contested(self) -> list[int]:
         """The offsets at which the two edits contradict each other."""
         return [*(branch.cuts[0] for branch in self.overruled), *self.restored]
+
+    def knowing(self, branches: Container[Branch]) -> "Rebased":
+        """For an edit whose maker saw these saved branches, and so meant to overrule them."""
+        return self._replace(overruled=[each for each in self.overruled if each not in branches])
 
 
 def rebase(seen: Draft, edited: Draft, saved: Draft) -> Rebased:
@@ -54,6 +58,7 @@ def rebase(seen: Draft, edited: Draft, saved: Draft) -> Rebased:
             seen.secondary_edges, edited.secondary_edges, saved.secondary_edges
         ),
         disputed=_merged(seen.disputed, edited.disputed, saved.disputed),
+        flat=_merged(seen.flat, edited.flat, saved.flat),
     )
     restored = sorted(needed.intersection(seen.bounds) - set(saved.bounds))
     return Rebased(merged.with_branches(branches), overruled, restored)

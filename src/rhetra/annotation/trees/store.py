@@ -16,7 +16,7 @@ from rhetra.annotation.trees import operations
 from rhetra.annotation.trees.actions import Action, TreeEdit
 from rhetra.annotation.trees.advice import Adviser, Advisers
 from rhetra.annotation.trees.conversion import anchored, document_of, draft_of
-from rhetra.annotation.trees.draft import Draft
+from rhetra.annotation.trees.draft import Branch, Draft
 from rhetra.annotation.trees.history import History, Step
 from rhetra.annotation.trees.inventory import GUM, Inventory
 from rhetra.annotation.trees.rebasing import rebase
@@ -80,6 +80,7 @@ class TreeStore:
         self.path, self.annotator = project.path, annotator
         self._links = WorkStore(project, annotator)
         self._advisers = Advisers(project.settings().model)
+        self._is_final = annotator in project.adjudicators()
 
     def progress(self) -> dict[int, TreeProgress]:
         """For each document that has been opened."""
@@ -102,11 +103,20 @@ class TreeStore:
         return found[0] if found else None
 
     def works(self) -> list[TreeWork]:
-        """For each document that has been opened, or that came with a tree."""
+        """For each document that has been opened, or that came with a tree.
+
+        Looking at a file's tree adds no proposals to it here.
+        """
         with transaction(self.path) as connection:
             numbers = connection.execute("SELECT number FROM documents ORDER BY 1").fetchall()
-            found = (self.work_in(connection, number) for (number,) in numbers)
-            return [work for work in found if work is not None]
+            works = []
+            for (number,) in numbers:
+                if (work := self.work_in(connection, number)) is None:
+                    continue
+                if not work.is_begun and not self._is_final:
+                    work = work._replace(draft=self._given_draft(connection, number, work.proposed))
+                works.append(work)
+            return works
 
     def work(self, document: int) -> TreeWork | None:
         with transaction(self.path) as connection:
@@ -124,6 +134,7 @@ class TreeStore:
         """The first look at a document makes its first draft."""
         adviser = self._adviser(document)
         with transaction(self.path, writes=True) as connection:
+            self._start_afresh(connection, document, adviser)
             head = self._head(connection, document, adviser)
             work = self.work_in(connection, document)
             assert work is not None
@@ -174,7 +185,7 @@ class TreeStore:
         if seen is None:
             raise InputError("The edit was made on a tree that this project does not have.")
         action.check(seen.draft, source.text, inventory)
-        # A tab cannot contradict itself: its edits wait for each other only in an outage.
+        # One tab's edits share a base only in an outage.
         is_alone = all(_tab(other) == _tab(id) for other in history.ids_after(seen.number))
         stored = {**asdict(edit), "summary": action.summary}
 
@@ -188,7 +199,9 @@ class TreeStore:
             edited = _revisit(history, seen, action).draft if revisits else action.applied(before)
             if seen is not head:
                 rebased = rebase(before, edited, anchored(head.draft))
-                if rebased.contested and not is_alone:
+                if is_alone:
+                    rebased = rebased.knowing(_foreseen(history, seen))
+                if rebased.contested:
                     stored |= {"at": rebased.contested[0], "edited": edited.to_dict()}
                     history.add(head.then(head.draft), id, dump_json(stored), conflicts=True)
                     return
@@ -201,21 +214,44 @@ class TreeStore:
             self._follow_sentences(connection, document, id)
 
     def _head(self, connection: "Connection", document: int, adviser: Adviser | None) -> Step:
+        """The latest step, with only such proposals as the project's settings allow now."""
         history = History(connection, self.annotator, document)
         head = history.step()
         if head is None:
-            source = self._links.work_in(connection, document).proposed
-            draft = self._given_draft(connection, document, source)
-            if adviser is not None:
-                draft = _proposed(draft, source, adviser, _inventory(connection, source))
-            head = Step(0, draft)
+            head = Step(0, self._first_draft(connection, document, adviser))
             history.add(head)
-        if not self._proposes(connection, document):
-            own = head.draft.with_branches(b for b in head.draft.branches if b.is_fixed)
-            if own != head.draft:  # they were made before the project was set to propose nothing
-                head = replace(head, number=head.number + 1, draft=own)
-                history.add(head)
+        if self._proposes(connection, document):
+            inventory = _inventory(connection, self._links.original_in(connection, document))
+            allowed = [b if b.is_fixed else inventory.fitted(b) for b in head.draft.branches]
+        else:
+            allowed = [branch for branch in head.draft.branches if branch.is_fixed]
+        if tuple(allowed) != head.draft.branches:
+            head = replace(head, number=head.number + 1, draft=head.draft.with_branches(allowed))
+            history.add(head)
         return head
+
+    def _start_afresh(
+        self, connection: "Connection", document: int, adviser: Adviser | None
+    ) -> None:
+        """A tree that was only looked at follows the project's model, relations and proposing."""
+        history = History(connection, self.annotator, document)
+        if (head := history.step()) is None or history.is_begun() or self._is_final:
+            return
+        if adviser is None and self._proposes(connection, document):
+            return  # the model is gone, and its proposals are better than none
+        if (draft := self._first_draft(connection, document, adviser)) != head.draft:
+            history.add(Step(head.number + 1, draft))
+
+    def _first_draft(
+        self, connection: "Connection", document: int, adviser: Adviser | None
+    ) -> Draft:
+        source = self._links.work_in(connection, document).proposed
+        draft = self._given_draft(connection, document, source)
+        if adviser is not None:
+            return _proposed(draft, source, adviser, _inventory(connection, source))
+        if self._proposes(connection, document):
+            return draft
+        return draft.with_branches(branch for branch in draft.branches if branch.is_fixed)
 
     def _given_draft(self, connection: "Connection", document: int, source: Document) -> Draft:
         """What the file had, and an EDU at each sentence break that the annotator has put in."""
@@ -265,6 +301,15 @@ def _settle(history: History, saved: Draft, choice: Action) -> Draft:
     if choice.kind == "keep_saved" or (seen := history.step(late["base"])) is None:
         return saved
     return rebase(anchored(seen.draft), Draft.from_dict(late["edited"]), saved).draft
+
+
+def _foreseen(history: History, base: Step) -> set[Branch]:
+    """What a tab showed of its held edits. It may change those, but not the others unawares."""
+    return {
+        Branch(tuple(branch["edges"]), branch["nuclearity"], branch["relation"])
+        for action in history.actions_after(base.number)
+        for branch in action["branches"]
+    }
 
 
 def _tab(id: str | None) -> str | None:

@@ -79,7 +79,7 @@ export function removables({ draft, selected }) {
   const edges = draft.secondaryEdgesOf(selected).flatMap((edge) => [
     {
       kind: "secondary edge",
-      words: `${edge.relation}, ${draft.caption(edge.source)} → ${draft.caption(edge.target)}`,
+      words: draft.describeEdge(edge),
       action: { kind: "disconnect", ...edge },
     },
     ...draft.data.signals
@@ -117,7 +117,7 @@ export function drawConflicts(editor) {
       Object.assign(element("button", "", label), {
         onclick: () => editor.act({ kind, conflict: step }, node.extent),
       });
-    const advice = `Two tabs disagree at ${node.caption}. Both versions are kept until you choose.`;
+    const advice = `Two edits disagree at ${node.caption}. Both versions are kept until you choose.`;
     return element(
       "p",
       "",

@@ -18,7 +18,7 @@ export class Connection {
   /** @param {() => void} refresh Takes in what was saved elsewhere, or late. */
   constructor(refresh) {
     this.#refresh = () => void (this.#busy || refresh());
-    this.#tabs.onmessage = this.#refresh;
+    this.#tabs.onmessage = () => this.whenReady(refresh);
     addEventListener("focus", this.#refresh);
     addEventListener("beforeunload", (event) => {
       if (this.saver.pending.length || this.saver.isOnlyCopy) event.preventDefault();

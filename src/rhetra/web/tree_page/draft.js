@@ -3,7 +3,7 @@
 import { wordsOf } from "../annotation_page/words.js";
 import { TextModel } from "./viewer.js";
 
-/** @import { Branch, DraftData, Extent } from "./types.js" */
+/** @import { Branch, DraftData, Extent, SecondaryEdge } from "./types.js" */
 /** @import { TreeNode } from "./viewer.js" */
 
 /** The width of a letter of a label, for those that the server has not measured. */
@@ -84,6 +84,11 @@ export class Draft {
     const joined =
       nuclearity === "NN" ? parts.join(" + ") : parts.join(nuclearity === "NS" ? " ← " : " → ");
     return `${relation ?? "no relation yet"}, ${joined}`;
+  }
+
+  /** @param {SecondaryEdge} edge */
+  describeEdge({ relation, source, target }) {
+    return `${relation}, ${this.caption(source)} → ${this.caption(target)}`;
   }
 
   /**

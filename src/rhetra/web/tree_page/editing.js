@@ -103,6 +103,34 @@ export function swap(editor) {
   );
 }
 
+/**
+ * A node's nucleus, if both have a satellite.
+ * @param {TreeNode | null | undefined} node
+ */
+function nucleusWithSatellite(node) {
+  const nucleus = node?.children[node.nuclearity === "SN" ? 1 : 0];
+  const hasSatellite = [node, nucleus].every((each) => each?.branch?.nuclearity.includes("S"));
+  return hasSatellite ? nucleus : undefined;
+}
+
+/**
+ * Put two satellites of one nucleus side by side, or nest them again.
+ * @param {Editor} editor
+ */
+export function toggleFlat(editor) {
+  const node = relationAt(editor)?.node;
+  const isInner = node && nucleusWithSatellite(node.parent) === node;
+  const inner = nucleusWithSatellite(node) ?? (isInner ? node : undefined);
+  if (!inner?.parent) return editor.say("This nucleus has no second satellite. A attaches one.");
+  const { draft } = editor;
+  const hasSignal = draft.data.signals.some(({ source }) => `${source}` === `${inner.extent}`);
+  if (hasSignal || draft.secondaryEdgesOf(inner).length) {
+    return editor.say(`${inner.caption} has a signal or a secondary edge, and so needs its span.`);
+  }
+  const source = inner.parent.extent;
+  editor.act({ kind: inner.flat ? "nest" : "flatten", source }, source);
+}
+
 /** @param {Editor} editor */
 export function attach(editor) {
   const { draft, selected } = editor;

@@ -15,6 +15,8 @@ export class Editor {
   prompt = null;
   /** @type {string | null} What the last key did, where that is not plain to see. */
   note = null;
+  /** Whether a newer tree was passed over, because a question was being asked. */
+  #isBehind = false;
 
   /**
    * @param {Session} session
@@ -57,6 +59,7 @@ export class Editor {
   select(node, { note = null, holds } = {}) {
     Object.assign(this, { selected: node, note, prompt: null });
     this.draw({ holds });
+    if (this.#isBehind) this.refresh();
   }
 
   /** @param {Prompt} prompt */
@@ -86,13 +89,15 @@ export class Editor {
 
   /** Take in what other tabs have saved. A question that is being asked stays on its own tree. */
   async refresh() {
+    this.#isBehind = false;
     const newer = await this.#read();
     const { connection, picker, editor } = this.session;
     const isSame =
       newer.step === this.snapshot.step &&
       `${newer.links.map(Object.values)}` === `${this.snapshot.links.map(Object.values)}`;
     if (editor !== this || newer.step < this.snapshot.step || isSame) return;
-    if (this.prompt || picker.isOpen || connection.isBusy) return;
+    this.#isBehind = Boolean(this.prompt) || picker.isOpen || connection.isBusy;
+    if (this.#isBehind) return;
     this.#take(newer, this.selected.extent);
     this.note = null;
     this.draw();

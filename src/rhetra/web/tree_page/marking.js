@@ -32,7 +32,7 @@ export function markSignal(editor) {
     );
   /** @type {Choice[]} */
   const bearers = draft.secondaryEdgesOf(selected).map((edge) => ({
-    name: `${edge.relation}, ${draft.caption(edge.source)} → ${draft.caption(edge.target)}`,
+    name: draft.describeEdge(edge),
     detail: "A secondary edge",
     take: () => askFor(edge, edge.source[0]),
   }));

@@ -1,6 +1,7 @@
 // The viewer's diagram, folded around the nodes that are being worked on.
 
 import { isDone } from "./draft.js";
+import { drawSecondaryEdges } from "./edges.js";
 import { DiagramView } from "./viewer.js";
 
 /** @import { Draft } from "./draft.js" */
@@ -164,11 +165,11 @@ export class Picture {
     for (const [node, group] of view.groups) {
       group.dataset.edus = node.caption;
       if (node.children.length) group.classList.add(isDone(node) ? "fixed" : "proposed");
-      if (this.#draft?.secondaryEdgesOf(node).length) group.querySelector("text")?.append(" ⇢");
       if (view.folding.folded.has(node)) {
         const title = group.querySelector("title");
         if (title) title.textContent = "Double-click to unfold";
       }
     }
+    if (this.#draft) drawSecondaryEdges(view, this.#draft);
   }
 }

@@ -19,6 +19,8 @@ export interface TreeNode {
   lines: string[];
   ink: string;
   doubtful: boolean;
+  /** Whether its satellite stands beside its parent's, so that it has no span of its own. */
+  flat: boolean;
   /** These two are added by draft.js. */
   extent: Extent;
   branch?: Branch;
@@ -42,6 +44,8 @@ export interface Folding {
   folded: Set<TreeNode>;
   shown(): TreeNode[];
   isOpen(node: TreeNode): boolean;
+  holds(node: TreeNode): boolean;
+  standIn(node: TreeNode): TreeNode;
   toggle(node: TreeNode): void;
 }
 
@@ -50,6 +54,8 @@ export class DiagramView {
   folding: Folding;
   scroller: HTMLElement;
   groups: Map<TreeNode, SVGGElement>;
+  places: Map<TreeNode, { left: number; right: number; bottom: number }>;
+  picture: SVGSVGElement;
   zoom: number;
   zoomBy(factor: number): void;
   fit(): void;
@@ -58,5 +64,9 @@ export class DiagramView {
   reveal(node: TreeNode): void;
 }
 
+export function svg(tag: string, attributes: object, ...children: (Node | Node[])[]): SVGElement;
+export function stroke(d: string, ink: string): SVGElement;
+export function lettered(x: number, y: number, text: string, size: number, ink: string): SVGElement;
+export function arrowhead(tip: number[], behind: number[]): string;
 export function itemAt(element: EventTarget | null): TreeNode | null;
 export function bringInto(scroller: Element, box: DOMRect): void;
