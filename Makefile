@@ -6,6 +6,8 @@ TREEBANKS ?= ../shared/data/treebanks
 DISRPT ?= ../shared/data/disrpt
 RETRIEVAL ?= ../shared/data/retrieval
 DOCUMENTS ?= ../shared/data/documents
+# `make multilingual-model` finds gum/, treebanks/ and disrpt/ in this folder.
+DATA ?= ../shared/data
 NLTK_DATA ?= $(HOME)/nltk_data
 RUN ?= ../rhetra-run
 
@@ -14,7 +16,7 @@ DEV := .venv/bin
 # A file stays in one process, since its tests share servers and trained models.
 PARALLEL := --numprocesses 2 --dist loadfile
 
-.PHONY: demo quick test lint teacher model fast-model ranker heads benchmarks
+.PHONY: demo quick test lint teacher model fast-model typed-treebanks multilingual-model ranker heads benchmarks
 
 demo: .venv-demo/installed
 	@$(DEMO)/rhetra demo
@@ -50,6 +52,17 @@ model: teacher
 	$(DEV)/rhetra train taught $(TEACHING) -o "$(RUN)/taught.run" --set "notes=$$(cat $(RECIPES)/taught-notes.txt)"
 	$(DEV)/rhetra export "$(RUN)/taught.run" -o src/rhetra/models/default
 
+TYPED = $(RUN)/typed
+typed-treebanks: .venv/installed
+	$(DEV)/python experiments/typed_treebanks.py "$(DATA)" "$(TYPED)"
+
+multilingual-model: typed-treebanks
+	$(DEV)/rhetra train multilingual $(CORPORA) -o "$(RUN)/multilingual.run" \
+		$(foreach language,russian chinese,--train "$(TYPED)/$(language)" --dev "$(TYPED)/$(language)") \
+		--set bfloat16=true --set "notes=$$(cat $(RECIPES)/multilingual-notes.txt)"
+	$(DEV)/rhetra export "$(RUN)/multilingual.run" -o "$(RUN)/multilingual"
+	$(DEV)/python experiments/pack_model.py "$(RUN)/multilingual.run" "$(RUN)/multilingual" src/rhetra/models/multilingual
+
 # A new encoder needs a new salience head, so this follows `make model` or `make fast-model`.
 ranker: .venv/installed
 	$(DEV)/pip install -q -c constraints.txt rouge-score
@@ -60,13 +73,14 @@ heads: .venv/installed
 	for model in default fast; do \
 		$(DEV)/rhetra add-heads $$model --train "$(GUM)" --dev "$(GUM)" -o src/rhetra/models/$$model || exit 1; done
 
-benchmarks: .venv/installed
+benchmarks: typed-treebanks
 	$(DEV)/pip install -q -c constraints.txt -r benchmarks/requirements.txt
 	@missed=0; for benchmark in 'accuracy.py $(GUM) $(EDTC)' 'accuracy.py $(GUM) $(EDTC) --model fast' \
 		'speed.py $(GUM)' 'stages.py $(GUM)' footprint.py \
 		'scaling.py $(GUM)' 'reading.py $(GUM)' 'summaries.py $(GUM)' 'outline.py $(GUM)' \
 		'retrieval.py $(RETRIEVAL)' 'extraction.py $(GUM) $(DOCUMENTS)' \
 		'signals.py $(GUM)' 'signals.py $(GUM) --model fast' 'pairs.py $(GUM) $(TREEBANKS) $(DISRPT)' \
+		'languages.py $(GUM) $(TYPED)' 'pairs.py $(GUM) $(TREEBANKS) $(DISRPT) --model multilingual' \
 		'proposals.py $(EDTC)' 'editing.py $(GUM)' 'viewer.py $(GUM)' service.py corpus.py; do \
 		$(DEV)/python benchmarks/$$benchmark || missed=1; done; exit $$missed
 

@@ -1,4 +1,4 @@
-"""The default recipe on other treebanks: Chinese from scratch, and English by adaptation."""
+"""Adapting a model to another treebank, with 40 of its documents."""
 
 import argparse
 import warnings
@@ -17,28 +17,10 @@ def row(name: str, gold: list[rhetra.Document], found: list[rhetra.Document]) ->
     return [name, units, report.span.f1, report.nuclearity.f1, with_interval(report.full)]
 
 
-def chinese(gcdt: Path, runs: Runs) -> None:
-    budget = {"language": "zh", "encoder.epochs": 4, "layers": 6, "frozen_layers": 3}
-    budget |= {"mixed_layers": [5, 6], "encoder": "google-bert/bert-base-multilingual-cased"}
-    parser = rhetra.load(runs.model("chinese", "default", gcdt, **budget))
-    gold = rhetra.read(gcdt, split="test")
-    raw = [parser("".join(d.text.split()), id=d.id) for d in gold]
-    given = [parser(d.text, id=d.id, edus=d.edus) for d in gold]
-    rows = [row("From text with no spaces", gold, raw), row("With gold EDUs", gold, given)]
-    rows.append(row("Right-branching, gold EDUs", gold, rhetra.baseline(gold)))
-    print_table("GCDT test", COLUMNS, rows)
-
-
-def adaptation(oll: Path, runs: Runs) -> None:
-    """The corpus has no splits, so they are dealt out in turn."""
-    distinct = {"".join(d.text.split()): d for d in rhetra.read(oll) if len(d.edus) > 2}
-    documents = list(distinct.values())
-    splits = {"train": documents[0::3][:40], "dev": documents[1::3][:20], "test": documents[2::3]}
-    for split, part in splits.items():
-        rhetra.write(part, runs.folder / "oll" / f"{split}.jsonl")
-    adapted = runs.model("adapted", "default", runs.folder / "oll", "--from", "default")
-    gold, rows = splits["test"], []
-    for name, model in (("The bundled model", None), ("Adapted", adapted)):
+def adapt(start: str, treebank: Path, runs: Runs) -> None:
+    adapted = runs.model(f"adapted-{start}", "default", treebank, "--from", start)
+    gold, rows = rhetra.read(treebank, split="test"), []
+    for name, model in ((f"`{start}`", start), ("Adapted", adapted)):
         parser = rhetra.load(model)
         rows.append(row(name, gold, list(parser.pipe((d.id, d.text) for d in gold))))
         given = [parser(d.text, id=d.id, edus=d.edus) for d in gold]
@@ -47,8 +29,23 @@ def adaptation(oll: Path, runs: Runs) -> None:
     print_table(f"{len(gold)} other documents", COLUMNS, rows)
 
 
+def english(oll: Path, runs: Runs) -> None:
+    """The corpus has no splits, so they are dealt out in turn."""
+    distinct = {"".join(d.text.split()): d for d in rhetra.read(oll) if len(d.edus) > 2}
+    documents = list(distinct.values())
+    splits = {"train": documents[0::3][:40], "dev": documents[1::3][:20], "test": documents[2::3]}
+    for split, part in splits.items():
+        rhetra.write(part, runs.folder / "oll" / f"{split}.jsonl")
+    adapt("default", runs.folder / "oll", runs)
+
+
+def german(typed_pcc: Path, runs: Runs) -> None:
+    """From the folder that typed_treebanks.py writes."""
+    adapt("multilingual", typed_pcc, runs)
+
+
 def main() -> None:
-    experiments = {"chinese": chinese, "adaptation": adaptation}
+    experiments = {"english": english, "german": german}
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("experiment", choices=experiments)
     arguments.add_argument("treebank", type=Path)

@@ -74,7 +74,7 @@ Model = Annotated[
     typer.Option(
         "--model",
         "-m",
-        help="A model folder, a hub id, or `fast`.",
+        help="`fast`, `multilingual`, a model folder or a hub id.",
         show_default="the bundled one",
         rich_help_panel=_MODEL,
     ),

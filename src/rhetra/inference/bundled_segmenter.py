@@ -7,6 +7,7 @@ from rhetra.analysis import transforms
 from rhetra.document import Document, check_document
 from rhetra.inference.loading import load
 from rhetra.inference.parser import Parser
+from rhetra.text.language import is_plainly_not_english
 
 
 @cache
@@ -15,10 +16,15 @@ def _segmenter() -> Parser:
 
 
 def add_sentences(document: Document) -> Document:
-    """The document with sentences from the bundled segmenter, unless it has its own."""
+    """The document with sentences from the bundled segmenter, unless it has its own.
+
+    A treebank in another language than English gets them from its punctuation.
+    """
     check_document(document, "add_sentences")
     if document.sentences is not None:
         return document
+    if document.edus and is_plainly_not_english(document.text):
+        return transforms.with_sentences(document)
     units = _segmenter().segment(
         document.text, id=document.id, edus=document.edus, paragraphs=document.paragraphs or "none"
     )

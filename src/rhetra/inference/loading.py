@@ -31,8 +31,9 @@ def load(
     max_length: int = MAX_LENGTH,
     revision: str | None = None,
 ) -> Parser:
-    """Open a bundled English model ("default" or "fast"), a folder, or a Hugging Face Hub id.
+    """Open a model: "default", "fast", "multilingual", a folder, or a Hugging Face Hub id.
 
+    The first two are English, and bundled. "multilingual" is downloaded on its first use.
     `threads` defaults to all cores. `device` is "cpu", "cuda" or "cuda:N". `max_length` is the
     most characters that a text may have. `revision` picks a hub model's branch, tag or commit.
     """

@@ -223,7 +223,8 @@ class Parser:
         if self._is_foreign(document):
             warnings.warn(
                 f"The text {name_of(document)} does not look like English, which is all that this "
-                "model knows; its analysis is unlikely to be right.",
+                "model knows; its analysis is unlikely to be right. The model `multilingual` "
+                "parses other languages.",
                 RhetraWarning,
                 stacklevel=4,
             )

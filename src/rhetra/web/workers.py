@@ -103,7 +103,10 @@ class _Share(Parser):
 
     def _check_language(self, document: Document) -> None:
         if self._is_foreign(document):
-            self.warning = "The text does not look like English, which is all that the model knows."
+            self.warning = (
+                "The text does not look like English, which is all that the model knows. The "
+                "model `multilingual` parses other languages."
+            )
 
 
 async def _until_disconnected(receive: Receive) -> None:
