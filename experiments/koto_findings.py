@@ -71,8 +71,9 @@ def main() -> None:
             keys = NARROW | inputs | VARIANTS[name] | {"seed": seed}
             model = runs.model(f"{name}-{seed}", "koto-lstm-cpu", gum, **keys)
             parses.setdefault(name, []).append(with_gold_units(model, gold, "dev-test"))
-    if not options.only:
+    if "base" in parses:
         print_gains(gold, parses)
+    if {"base", "dynamic-oracle"} <= parses.keys():
         print_by_length(gold, parses)
 
 
