@@ -6,8 +6,9 @@ import pytest
 from support import make
 
 import rhetra
+from rhetra.inference.assembly.building import read_archive
 from rhetra.inference.assembly.cache import cache_folder
-from rhetra.inference.assembly.kit import read_archive, read_plan
+from rhetra.inference.assembly.kit import read_plan
 from rhetra.inference.locating import KITS
 from rhetra.inference.model_folder import TOKENIZER, WEIGHT_FILES, fingerprint, read_manifest
 

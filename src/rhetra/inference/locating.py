@@ -45,8 +45,11 @@ def prepare(model: str, copy: Path | None = None) -> Path:
     """Fetch a model ahead of its use, and check it; give its folder, or that of the copy."""
     if copy is not None and copy.exists() and (copy.is_file() or any(copy.iterdir())):
         raise WrongCallError(f"{copy} is not an empty folder; choose a new one.")
-    folder = assembled(KITS[model], repair=True) if model in KITS else locate(model, None)
-    verify(folder, read_manifest(folder))
+    if model in KITS:
+        folder = assembled(KITS[model], repair=True)
+    else:
+        folder = locate(model, None)
+        verify(folder, read_manifest(folder))
     if copy is None:
         return folder
     _copy_whole(folder, copy)

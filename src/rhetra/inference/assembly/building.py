@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tarfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -21,7 +22,7 @@ _ROWS_AT_ONCE = 8192  # a large vocabulary's floats would take gigabytes
 
 def build(kit: Path, public: Mapping[str, Path], folder: Path) -> None:
     """Fill an empty folder. `public` has the path of each of the plan's files."""
-    plan, archived = kits.read_plan(kit), kits.read_archive(kit)
+    plan, archived = kits.read_plan(kit), read_archive(kit)
     factors = safetensors.numpy.load(archived.pop(kits.FACTORS))
     for path in kit.iterdir():
         if path.name not in (kits.PLAN, kits.ARCHIVE):
@@ -38,6 +39,12 @@ def build(kit: Path, public: Mapping[str, Path], folder: Path) -> None:
     with layers.open("wb") as stream:
         for product in plan.products:
             _write_product(stream, product, weights, factors)
+
+
+def read_archive(kit: Path) -> dict[str, bytes]:
+    with tarfile.open(kit / kits.ARCHIVE) as archive:
+        streams = ((member.name, archive.extractfile(member)) for member in archive)
+        return {name: stream.read() for name, stream in streams if stream is not None}
 
 
 def changed_tokenizer(public: Path, changes: Mapping[str, Any]) -> bytes:

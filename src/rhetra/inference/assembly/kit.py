@@ -1,7 +1,6 @@
 """A kit: a model folder without the files that can be made from a public encoder, and a plan."""
 
 import json
-import tarfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -59,9 +58,3 @@ def read_plan(kit: Path) -> Plan:
 
 def write_plan(kit: Path, plan: Plan) -> None:
     write_whole(kit / PLAN, (json.dumps(asdict(plan), indent=1) + "\n").encode())
-
-
-def read_archive(kit: Path) -> dict[str, bytes]:
-    with tarfile.open(kit / ARCHIVE) as archive:
-        streams = ((member.name, archive.extractfile(member)) for member in archive)
-        return {name: stream.read() for name, stream in streams if stream is not None}

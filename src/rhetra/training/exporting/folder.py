@@ -2,6 +2,8 @@
 
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
@@ -29,10 +31,7 @@ def export_run(run: Run, target: Path) -> Table:
             "`rhetra train` again to resume it."
         )
     check_target(target)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".export-") as scratch:
-        folder = Path(scratch, "model")
-        folder.mkdir()
+    with whole_folder(target) as folder:
         exported, trained = _write_model(run, folder), run.dev_scores()
         _check_scores(exported.uncalibrated_scores, trained)
         scores = {name: round(score, 2) for name, score in exported.scores.items()}
@@ -45,7 +44,6 @@ def export_run(run: Run, target: Path) -> Table:
         notes = {"recipe": recipe, "data": data, "dev_scores": scores}
         write_manifest(folder, run.recipe.architecture, exported.settings, **notes)
         write_card(folder / CARD, run.recipe, summary, data, scores)
-        move_files(folder, target)
     rows = [(n, trained.get(n), exported.uncalibrated_scores.get(n), s) for n, s in scores.items()]
     return Table(f"Dev scores of {target}", ("score", "run", "exported", "calibrated"), tuple(rows))
 
@@ -78,7 +76,18 @@ def _check_scores(exported: dict[str, float], trained: dict[str, float]) -> None
             )
 
 
-def move_files(folder: Path, target: Path) -> None:
+@contextmanager
+def whole_folder(target: Path) -> Iterator[Path]:
+    """An empty folder, whose files go to `target` when the block ends without an error."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".export-") as scratch:
+        folder = Path(scratch, "model")
+        folder.mkdir()
+        yield folder
+        _move_files(folder, target)
+
+
+def _move_files(folder: Path, target: Path) -> None:
     """Put a finished model folder in its place."""
     if not target.exists():
         folder.rename(target)

@@ -22,7 +22,7 @@ from rhetra.metrics.table import Table
 from rhetra.training.core.loop import Step, train_stage
 from rhetra.training.core.objectives import ParameterGroup, Task, TrainingData
 from rhetra.training.data.checks import check_documents
-from rhetra.training.exporting.folder import check_target, move_files
+from rhetra.training.exporting.folder import check_target, whole_folder
 from rhetra.training.exporting.graphs import trace
 from rhetra.training.exporting.quantisation import shrink
 from rhetra.training.recipes.keys import Recipe, Stage
@@ -66,9 +66,7 @@ def add_word_heads(
         for gold in documents:
             side.append(EncodedDocument(model, gold))
             schedule.report(Step("encoding", sum(map(len, sides)), len(train) + len(dev)))
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".export-") as scratch:
-        folder = Path(scratch, "model")
+    with whole_folder(target) as folder:
         manifest = _copy_model(source, folder)
         scores: dict[str, float] = {}
         if learns_signals:
@@ -78,7 +76,6 @@ def add_word_heads(
             data = TrainingData(*([d for d in side if d.mentions] for side in sides))
             scores |= add_title_head(folder, data, schedule)
         _describe(folder, manifest, scores, schedule, len(train))
-        move_files(folder, target)
     return Table(f"Dev scores of {target}", ("score", "%"), tuple(scores.items()))
 
 
@@ -172,7 +169,6 @@ def _write_json(path: Path, **table: Any) -> None:
 def _copy_model(source: Path, folder: Path) -> dict[str, Any]:
     """Copy the model's own files, and give its manifest."""
     manifest: dict[str, Any] = json.loads((source / MANIFEST).read_bytes())
-    folder.mkdir()
     for name in (*manifest["checksums"], CARD):
         if (source / name).exists():
             shutil.copyfile(source / name, folder / name)
