@@ -1,7 +1,9 @@
 """Running a layer on many stretches of one sequence, each as if it were alone."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -11,7 +13,17 @@ Range = tuple[int, int]
 
 STATE_DEVIATION = 0.2
 """About that of an LSTM's outputs."""
-_MOST_CELLS = 4096  # of one padded batch, which bounds its memory
+
+
+class _Batching(NamedTuple):
+    length_ratio: float
+    """Of the longest range of a batch to its shortest, at most."""
+    most_cells: int
+    """Of one padded batch, which bounds its memory."""
+
+
+# A CPU pays for padding, and a GPU for each call.
+_ON_CPU, _ON_GPU = _Batching(2 ** (2 / 3), 4096), _Batching(24, 32768)
 
 
 def ranges_of(lengths: Iterable[int]) -> list[Range]:
@@ -27,22 +39,23 @@ def over_ranges(
     `layer` takes a padded batch and its mask. Ranges of like length share a batch, which on a
     CPU is much faster than packing them.
     """
-    firsts, stops = torch.tensor(ranges, device=rows.device).T
+    length_ratio, most_cells = _ON_CPU if rows.is_cpu else _ON_GPU
+    firsts, stops = torch.tensor(ranges).T
     lengths = stops - firsts
     offsets = lengths.cumsum(0) - lengths
-    sizes = (1.5 * lengths.log2()).long()  # lengths of one size differ by 60% at most
+    sizes = (lengths.log2() / math.log2(length_ratio)).long()
     outputs, places = [], []
     for size in sizes.unique():
         alike = (sizes == size).nonzero()[:, 0]
-        steps = torch.arange(int(lengths[alike].max()), device=rows.device)
-        for batch in alike.split(max(1, _MOST_CELLS // len(steps))):
+        steps = torch.arange(int(lengths[alike].max()))
+        for batch in alike.split(max(1, most_cells // len(steps))):
             mask = steps < lengths[batch, None]
             cells = (firsts[batch, None] + steps) * mask
-            inputs = rows.index_select(0, cells.flatten()).view(*cells.shape, -1)
-            outputs.append(layer(inputs, mask).flatten(0, 1))
+            inputs = rows.index_select(0, cells.flatten().to(rows.device)).view(*cells.shape, -1)
+            outputs.append(layer(inputs, mask.to(rows.device)).flatten(0, 1))
             places.append(torch.where(mask, offsets[batch, None] + steps, -1).flatten())
     order = torch.cat(places).argsort()[-int(lengths.sum()) :]  # padding sorts first
-    return torch.cat(outputs).index_select(0, order)
+    return torch.cat(outputs).index_select(0, order.to(rows.device))
 
 
 def means(rows: Tensor, ranges: Sequence[Range]) -> Tensor:
