@@ -74,7 +74,7 @@ Model = Annotated[
     typer.Option(
         "--model",
         "-m",
-        help="`fast`, `multilingual`, a model folder or a hub id.",
+        help="`fast`, `large`, `multilingual`, a model folder or a hub id.",
         show_default="the bundled one",
         rich_help_panel=_MODEL,
     ),

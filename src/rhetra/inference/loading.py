@@ -12,9 +12,10 @@ from tokenizers import Tokenizer
 from rhetra._helpers.threads import thread_pool, usable_cores
 from rhetra.errors import ModelError, RhetraWarning, WrongCallError
 from rhetra.inference import model_folder
+from rhetra.inference.ensembles import PartneredNetwork, with_partner
 from rhetra.inference.locating import is_model_name, locate
 from rhetra.inference.model_folder import fingerprint
-from rhetra.inference.network import Model, StructureModel
+from rhetra.inference.network import Model, Network, StructureModel
 from rhetra.inference.parser import LoadedModels, Parser
 from rhetra.inference.word_heads import open_word_heads
 from rhetra.inputs.request import MAX_LENGTH as MAX_LENGTH
@@ -31,9 +32,9 @@ def load(
     max_length: int = MAX_LENGTH,
     revision: str | None = None,
 ) -> Parser:
-    """Open a model: "default", "fast", "multilingual", a folder, or a Hugging Face Hub id.
+    """Open a model: "default", "fast", "large", "multilingual", a folder, or a hub id.
 
-    The first two are English, and bundled. "multilingual" is downloaded on its first use.
+    The first three are English. "large" and "multilingual" are downloaded on their first use.
     `threads` defaults to all cores. `device` is "cpu", "cuda" or "cuda:N". `max_length` is the
     most characters that a text may have. `revision` picks a hub model's branch, tag or commit.
     """
@@ -83,11 +84,18 @@ def _open_models(folder: Path, threads: int | None, device: str) -> LoadedModels
     model = for_short_texts = open_model(folder, device)
     threads = threads or usable_cores()
     if threads > 1 and device == "cpu":
-        from rhetra.inference.onnx_network import OnnxNetwork
-
-        assert isinstance(model.network, OnnxNetwork)
-        for_short_texts = replace(model, network=model.network.with_threads(threads))
+        for_short_texts = replace(model, network=_with_threads(model.network, threads))
     return LoadedModels(model, for_short_texts, threads, structure_model)
+
+
+def _with_threads(network: Network, threads: int) -> Network:
+    from rhetra.inference.onnx_network import OnnxNetwork
+
+    if isinstance(network, PartneredNetwork):
+        own, partner = (_with_threads(each, threads) for each in (network.own, network.partner))
+        return replace(network, own=own, partner=partner)
+    assert isinstance(network, OnnxNetwork)
+    return network.with_threads(threads)
 
 
 def _open_on_torch(folder: Path, device: str, threads: int | None) -> StructureModel:
@@ -103,6 +111,13 @@ def _open_on_torch(folder: Path, device: str, threads: int | None) -> StructureM
 
 
 def open_model(folder: Path, device: str = "cpu") -> Model:
+    model = open_without_partner(folder, device)
+    if not model.settings.partner_from:
+        return model
+    return with_partner(model, open_without_partner(folder / model_folder.PARTNER, device))
+
+
+def open_without_partner(folder: Path, device: str = "cpu") -> Model:
     manifest = model_folder.read_manifest(folder)
     if manifest.architecture != model_folder.SHARED:
         raise ModelError(

@@ -9,7 +9,7 @@ from pathlib import Path
 from rhetra.errors import InputError, ModelError, WrongCallError
 from rhetra.inference.assembly.cache import assembled
 from rhetra.inference.assembly.kit import PLAN
-from rhetra.inference.model_folder import BUNDLED, MANIFEST, read_manifest, verify
+from rhetra.inference.model_folder import BUNDLED, MANIFEST, copy_model, read_manifest, verify
 
 KITS = {
     plan.parent.name: plan.parent for plan in Path(__file__).parents[1].glob(f"models/*/{PLAN}")
@@ -61,9 +61,7 @@ def _copy_whole(folder: Path, copy: Path) -> None:
         target = copy.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".download-") as scratch:
-            (partial := Path(scratch, "model")).mkdir()
-            for path in filter(Path.is_file, folder.iterdir()):
-                shutil.copyfile(path, partial / path.name)
+            copy_model(folder, partial := Path(scratch, "model"))
             if target.exists():  # it may be the working folder, or a mounted one
                 for path in sorted(partial.iterdir(), key=lambda path: path.name == MANIFEST):
                     shutil.move(path, target)

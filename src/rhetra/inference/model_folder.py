@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -17,6 +18,8 @@ from rhetra.inference.windows import SpecialTokens
 MANIFEST = "manifest.json"
 TOKENIZER = "tokenizer.json"
 CARD = "README.md"
+PARTNER = "partner"
+"""A whole model folder inside another. The outer manifest has the checksum of its manifest."""
 WEIGHT_FILES = ("embeddings.bin", "layers.bin")
 """The encoder's weights, which its two graphs share."""
 BUNDLED = {name: Path(__file__).parents[1] / "models" / name for name in ("default", "fast")}
@@ -24,6 +27,7 @@ SHARED = "shared-encoder"
 ON_TORCH = ("koto-lstm", "koto-transformer", "edtc-bilinear", "syntax")
 
 _FORMAT, _VERSION = "rhetra-model", 1
+_PARTNER_MANIFEST = f"{PARTNER}/{MANIFEST}"
 _REMEDY = "copy the model again, or for one of ours run `rhetra download NAME` or reinstall Rhetra"
 
 
@@ -74,25 +78,37 @@ def reading(path: Path) -> Iterator[None]:
 def verify(folder: Path, manifest: Manifest) -> None:
     def check(name: str) -> None:
         path = folder / name
-        if Path(name).name != name or not path.is_file():
+        if name not in (Path(name).name, _PARTNER_MANIFEST) or not path.is_file():
             raise ModelError(f"{path} is missing; {_REMEDY}.")
         if checksum(path) != manifest.checksums[name]:
             raise ModelError(f"{path} is damaged: its checksum is not the manifest's; {_REMEDY}.")
 
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(check, manifest.checksums))
+    if _PARTNER_MANIFEST in manifest.checksums:
+        verify(folder / PARTNER, read_manifest(folder / PARTNER))
+
+
+def copy_model(source: Path, target: Path) -> None:
+    """Its files and its partner's, without the folders that a user or a tool keeps beside them."""
+    target.mkdir(exist_ok=True)
+    for path in filter(Path.is_file, source.iterdir()):
+        shutil.copyfile(path, target / path.name)
+    if (source / _PARTNER_MANIFEST).is_file():
+        copy_model(source / PARTNER, target / PARTNER)
 
 
 def write_manifest(folder: Path, architecture: str, settings: dict[str, Any], **notes: Any) -> None:
     """Describe the files now in the folder. Users may edit the card, so it has no checksum."""
-    files = sorted(path for path in folder.iterdir() if path.name not in (MANIFEST, CARD))
+    names = sorted(path.name for path in folder.iterdir() if path.name not in (MANIFEST, CARD))
+    names = [_PARTNER_MANIFEST if name == PARTNER else name for name in names]
     table = {
         "format": _FORMAT,
         "version": _VERSION,
         "architecture": architecture,
         "settings": settings,
         **notes,
-        "checksums": {path.name: checksum(path) for path in files},
+        "checksums": {name: checksum(folder / name) for name in names},
     }
     write_whole(folder / MANIFEST, (json.dumps(table, indent=1) + "\n").encode())
 
@@ -117,6 +133,7 @@ def settings_from(table: dict[str, Any]) -> Settings:
         temperature=float(table["temperature"]),
         confidence_weights=tuple(map(float, table["confidence_weights"])),
         salience_weights=tuple(map(float, table.get("salience_weights", ()))),
+        partner_from=int(table.get("partner_from", 0)),
     )
     if any(nuclearity not in ("NS", "SN", "NN") for nuclearity, _ in settings.labels):
         raise ValueError("a label's nuclearity is not NS, SN or NN")

@@ -88,6 +88,8 @@ class Settings:
     confidence_weights: tuple[float, ...] = (0.0, 1.0, 0.0, 0.0, 0.0)
     salience_weights: tuple[float, ...] = ()
     """The linear head behind `Document.salience`, over an EDU's mean vector; if there is one."""
+    partner_from: int = 0
+    """In a model with a partner, the dimension at which the partner's vector starts."""
 
 
 @dataclass(frozen=True)

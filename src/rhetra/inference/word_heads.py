@@ -26,6 +26,8 @@ class WordHeads:
 
     signals: SignalHead | None = None
     titles: TitleHead | None = None
+    first_dimension: int = 0
+    """They read each vector from here on; a partner's heads know only its own part."""
 
 
 def open_word_heads(
@@ -68,7 +70,7 @@ class WordReader:
         """Windows may come in any order, and on several threads."""
         if not self._heads.signals and not self._heads.titles:
             return
-        window = self._aligner.align(first_token, vectors)
+        window = self._aligner.align(first_token, vectors[:, self._heads.first_dimension :])
         if self._heads.signals and window.spellings:
             self._candidates[first_token] = self._heads.signals.read(window)
         if self._heads.titles and window.spellings:

@@ -9,7 +9,7 @@ from rhetra.inference.locating import prepare
 
 
 def download(
-    model: Annotated[str, typer.Argument(help="`multilingual`, or a hub id.")],
+    model: Annotated[str, typer.Argument(help="`large`, `multilingual`, or a hub id.")],
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="Also write a folder, for an offline machine."),

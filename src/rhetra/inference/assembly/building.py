@@ -15,7 +15,7 @@ from safetensors import safe_open
 from rhetra.inference.arrays import Floats
 from rhetra.inference.assembly import kit as kits
 from rhetra.inference.assembly.weights import Adapter, quantise_product, quantise_rows
-from rhetra.inference.model_folder import TOKENIZER, WEIGHT_FILES
+from rhetra.inference.model_folder import BUNDLED, PARTNER, TOKENIZER, WEIGHT_FILES, copy_model
 
 _ROWS_AT_ONCE = 8192  # a large vocabulary's floats would take gigabytes
 
@@ -27,6 +27,8 @@ def build(kit: Path, public: Mapping[str, Path], folder: Path) -> None:
     for path in kit.iterdir():
         if path.name not in (kits.PLAN, kits.ARCHIVE):
             shutil.copyfile(path, folder / path.name)
+    if plan.partner:
+        copy_model(BUNDLED[plan.partner], folder / PARTNER)
     for name, content in archived.items():
         (folder / name).write_bytes(content)
     tokenizer = changed_tokenizer(public[kits.PUBLIC_TOKENIZER], plan.tokenizer_changes)

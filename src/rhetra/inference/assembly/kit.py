@@ -47,6 +47,8 @@ class Plan:
     products: list[Product]
     size: int
     """Of the finished folder, in bytes."""
+    partner: str = ""
+    """The bundled model that is copied into the folder, if any."""
 
 
 def read_plan(kit: Path) -> Plan:

@@ -1,8 +1,8 @@
 """Opening a pretrained encoder and its tokenizer, from the hub or a folder."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -15,6 +15,8 @@ from rhetra.inference.windows import SpecialTokens
 
 _FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta", "camembert")
 _REMEDY = "give the hub id or folder of a BERT- or RoBERTa-family model with safetensors weights"
+
+_Module = TypeVar("_Module", bound=nn.Module)
 
 
 def load_encoder(name: str) -> Any:
@@ -97,6 +99,16 @@ def set_dropout(part: nn.Module, probability: float) -> None:
     for module in part.modules():
         if isinstance(module, nn.Dropout):
             module.p = probability
+
+
+def replace_modules(
+    part: nn.Module, kind: type[_Module], make: Callable[[_Module], nn.Module]
+) -> None:
+    """Put `make(module)` in the place of every module of that kind inside the part."""
+    for parent in list(part.modules()):
+        for name, child in parent.named_children():
+            if isinstance(child, kind):
+                setattr(parent, name, make(child))
 
 
 def longest_input(model: Any) -> int:

@@ -1,5 +1,6 @@
 """From a finished run to a model folder."""
 
+import shutil
 import tempfile
 import warnings
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from rhetra.errors import InputError, ModelError, RhetraWarning
-from rhetra.inference.model_folder import CARD, MANIFEST, read_manifest, write_manifest
+from rhetra.inference.model_folder import CARD, MANIFEST, PARTNER, read_manifest, write_manifest
 from rhetra.metrics.table import Table
 from rhetra.training.exporting.card import write_card
 from rhetra.training.exporting.multitask import export_multitask_model
@@ -94,6 +95,8 @@ def _move_files(folder: Path, target: Path) -> None:
         return
     # File by file, so that what the user keeps beside an older model stays.
     outdated = _model_files(target) - _model_files(folder)
+    if f"{PARTNER}/{MANIFEST}" in _model_files(target):
+        shutil.rmtree(target / PARTNER, ignore_errors=True)
     for path in sorted(folder.iterdir(), key=lambda path: path.name == MANIFEST):
         path.replace(target / path.name)
     for path in target.iterdir():

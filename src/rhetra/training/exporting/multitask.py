@@ -6,7 +6,14 @@ from pathlib import Path
 
 from rhetra._helpers.threads import thread_pool, usable_cores
 from rhetra.inference.loading import open_model
-from rhetra.inference.model_folder import SHARED, TOKENIZER, settings_table, write_manifest
+from rhetra.inference.model_folder import (
+    PARTNER,
+    SHARED,
+    TOKENIZER,
+    copy_model,
+    settings_table,
+    write_manifest,
+)
 from rhetra.inference.network import RememberingNetwork
 from rhetra.inference.word_heads import SIGNAL_FILES, TITLE_FILES
 from rhetra.training.exporting.calibration import calibrate, dev_scores
@@ -14,6 +21,7 @@ from rhetra.training.exporting.graphs import encoder_graph, head_graphs
 from rhetra.training.exporting.quantisation import save_encoder, shrink
 from rhetra.training.exporting.result import ExportResult
 from rhetra.training.multitask.learner import MultitaskLearner
+from rhetra.training.multitask.partner import find_partner
 from rhetra.training.multitask.starting_model import ExportedEncoder
 
 
@@ -26,11 +34,14 @@ def export_multitask_model(learner: MultitaskLearner, folder: Path) -> ExportRes
         uncalibrated = dev_scores(model, dev, pool.map)
         model = replace(model, settings=calibrate(model, dev, pool.map))
         scores = dev_scores(model, dev, pool.map)
+    partner = f" The model in `{PARTNER}/` votes with it." if learner.recipe.partner else ""
     summary = (
-        f"Its encoder is {learner.network.encoder.summary}, in int8. Trees are scored from raw "
-        "text, by original Parseval, and links given the corpus's sentences."
+        f"Its encoder is {learner.network.encoder.summary}, in int8.{partner} Trees are scored "
+        "from raw text, by original Parseval, and links given the corpus's sentences."
     )
-    return ExportResult(settings_table(model.settings), scores, uncalibrated, summary)
+    # A partner's salience head stays in the partner's own manifest.
+    settings = replace(model.settings, salience_weights=learner.model.settings.salience_weights)
+    return ExportResult(settings_table(settings), scores, uncalibrated, summary)
 
 
 def _write_graphs(learner: MultitaskLearner, folder: Path) -> None:
@@ -47,6 +58,9 @@ def _write_graphs(learner: MultitaskLearner, folder: Path) -> None:
     learner.model.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     labels = settings.labels if network.tree_heads() else ()
     settings = replace(settings, labels=labels, has_links=bool(network.link_heads()))
+    if learner.recipe.partner:
+        copy_model(find_partner(learner.recipe.partner, learner.model), folder / PARTNER)
+        settings = replace(settings, partner_from=network.encoder.width)
     write_manifest(folder, SHARED, settings_table(settings))
 
 

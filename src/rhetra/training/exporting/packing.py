@@ -24,11 +24,14 @@ from rhetra.inference.assembly import kit as kits
 from rhetra.inference.assembly.building import build, changed_tokenizer, public_rows
 from rhetra.inference.assembly.weights import Adapter
 from rhetra.inference.model_folder import (
+    BUNDLED,
     CARD,
     MANIFEST,
+    PARTNER,
     TOKENIZER,
     WEIGHT_FILES,
     checksum,
+    fingerprint,
     read_manifest,
     verify,
 )
@@ -60,7 +63,10 @@ def pack(encoder: Encoder, model: Path, public: PublicEncoder, kit: Path) -> Non
         products.append(kits.Product(name, offset))
         parts = {"damping": damping, **(adapter._asdict() if adapter else {})}
         factors |= {f"{name}.{part}": array for part, array in parts.items()}
-    contents = [*read_manifest(model).checksums, MANIFEST, CARD]
+    contents = [
+        name for name in (*read_manifest(model).checksums, MANIFEST, CARD) if "/" not in name
+    ]
+    partners_files = list(model.glob(f"{PARTNER}/*"))
     plan = kits.Plan(
         public.repository,
         public.revision,
@@ -71,7 +77,8 @@ def pack(encoder: Encoder, model: Path, public: PublicEncoder, kit: Path) -> Non
         _tokenizer_changes(files[kits.PUBLIC_TOKENIZER], model / TOKENIZER),
         list(_tables(encoder, graph, names)),
         products,
-        size=sum((model / name).stat().st_size for name in contents),
+        size=sum(path.stat().st_size for path in [*map(model.joinpath, contents), *partners_files]),
+        partner=_bundled_name(model / PARTNER) if partners_files else "",
     )
     kit.mkdir(parents=True)
     kits.write_plan(kit, plan)
@@ -83,6 +90,13 @@ def pack(encoder: Encoder, model: Path, public: PublicEncoder, kit: Path) -> Non
     with tempfile.TemporaryDirectory() as scratch:
         build(kit, files, Path(scratch))
         verify(Path(scratch), read_manifest(kit))
+
+
+def _bundled_name(partner: Path) -> str:
+    for name, folder in BUNDLED.items():
+        if fingerprint(folder) == fingerprint(partner):
+            return name
+    raise ModelError(f"{partner} is none of the bundled models, which alone a kit can name.")
 
 
 class _PublicNames:

@@ -12,7 +12,14 @@ from torch import Tensor, nn
 
 from rhetra.errors import InputError
 from rhetra.inference.loading import open_model
-from rhetra.inference.model_folder import CARD, MANIFEST, SHARED, write_manifest
+from rhetra.inference.model_folder import (
+    CARD,
+    MANIFEST,
+    PARTNER,
+    SHARED,
+    copy_model,
+    write_manifest,
+)
 from rhetra.inference.onnx_network import Graph
 from rhetra.inference.signal_head import SignalHead
 from rhetra.inference.title_head import OVERLAPS, TitleHead
@@ -169,6 +176,8 @@ def _write_json(path: Path, **table: Any) -> None:
 def _copy_model(source: Path, folder: Path) -> dict[str, Any]:
     """Copy the model's own files, and give its manifest."""
     manifest: dict[str, Any] = json.loads((source / MANIFEST).read_bytes())
+    if manifest["settings"].get("partner_from"):
+        copy_model(source / PARTNER, folder / PARTNER)
     for name in (*manifest["checksums"], CARD):
         if (source / name).exists():
             shutil.copyfile(source / name, folder / name)

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rhetra.inference.assembly.weights import Adapter
+from rhetra.training.multitask.int8 import Int8Product
 
 
 class AdaptedLinear(nn.Module):
@@ -14,18 +15,22 @@ class AdaptedLinear(nn.Module):
 
     weight: Tensor
 
-    def __init__(self, linear: nn.Linear, rank: int) -> None:
+    def __init__(self, linear: nn.Linear, rank: int, in_int8: bool = False) -> None:
         super().__init__()
         # Not persistent, so that checkpoints hold only what was learned.
         self.register_buffer("weight", linear.weight.detach(), persistent=False)
         self.bias = linear.bias
+        self._product = Int8Product(self.weight) if in_int8 else None
         inputs, outputs = linear.in_features, linear.out_features
         self.down = nn.Parameter(torch.randn(inputs, rank) / math.sqrt(inputs))
         self.up = nn.Parameter(torch.zeros(rank, outputs))
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.flatten(0, -2)
-        fixed = functional.linear(rows, self.weight, self.bias)
+        if self._product is None:
+            fixed = functional.linear(rows, self.weight, self.bias)
+        else:
+            fixed = self._product(rows, self.bias)
         return torch.addmm(fixed, rows @ self.down, self.up).view(*inputs.shape[:-1], -1)
 
     def adapter(self) -> Adapter:
@@ -37,17 +42,3 @@ class AdaptedLinear(nn.Module):
         matrix = self.adapter().added_to(self.weight.cpu().numpy().T)
         linear.weight, linear.bias = nn.Parameter(torch.from_numpy(matrix.T.copy())), self.bias
         return linear
-
-
-def add_adapters(layers: nn.Module, rank: int) -> None:
-    for parent in list(layers.modules()):
-        for name, child in parent.named_children():
-            if isinstance(child, nn.Linear):
-                setattr(parent, name, AdaptedLinear(child, rank))
-
-
-def merge_adapters(layers: nn.Module) -> None:
-    for parent in list(layers.modules()):
-        for name, child in parent.named_children():
-            if isinstance(child, AdaptedLinear):
-                setattr(parent, name, child.merged())

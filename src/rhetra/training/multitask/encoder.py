@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -12,13 +13,16 @@ from rhetra.training.core.pretrained import (
     load_encoder,
     load_tokenizer,
     longest_input,
+    replace_modules,
     run_layers,
     run_windows,
     set_dropout,
 )
-from rhetra.training.multitask.adapters import add_adapters, merge_adapters
+from rhetra.training.multitask.adapters import AdaptedLinear
 from rhetra.training.multitask.casing import CasedEmbeddings, with_capitals
+from rhetra.training.multitask.int8 import Int8Linear
 from rhetra.training.multitask.packed_embedding import PackedEmbedding
+from rhetra.training.multitask.pruning import add_gates, remove_gates
 from rhetra.training.recipes.keys import MultitaskRecipe
 
 
@@ -37,6 +41,8 @@ class Encoder(nn.Module):
         frozen = int(recipe.frozen_layers * share)
         self.mixed = sorted({math.ceil(round(layer * share, 6)) for layer in recipe.mixed_layers})
         self.summary = f"the first {len(layers)} layers of `{recipe.encoder}`"
+        if recipe.is_pruned:
+            self.summary += ", pruned"
         self.width: int = pretrained.config.hidden_size
         self.tokenizer, self.special_tokens = load_tokenizer(recipe.encoder)
         if recipe.packed_embeddings:
@@ -49,8 +55,14 @@ class Encoder(nn.Module):
         self.embeddings.requires_grad_(False)
         self.frozen = nn.ModuleList(layers[:frozen]).requires_grad_(False)
         self.tuned = nn.ModuleList(layers[frozen:])
+        self._gated = list(self.tuned) if recipe.is_pruned else []
+        for layer in self._gated:
+            add_gates(layer, recipe.attention_heads, recipe.feed_forward_units)
         if recipe.adapter_rank:
-            add_adapters(self.tuned, recipe.adapter_rank)
+            adapt = partial(AdaptedLinear, rank=recipe.adapter_rank, in_int8=recipe.int8)
+            replace_modules(self.tuned, nn.Linear, adapt)
+        if recipe.int8:
+            replace_modules(self.frozen, nn.Linear, Int8Linear)
         self._in_bfloat16 = recipe.bfloat16
         set_dropout(self.tuned, recipe.encoder_dropout)
         self.register_buffer("mean", torch.zeros(self.width))
@@ -85,7 +97,10 @@ class Encoder(nn.Module):
 
     def finish(self) -> None:
         """Become what is exported: plain layers, in float32."""
-        merge_adapters(self.tuned)
+        replace_modules(self.tuned, AdaptedLinear, AdaptedLinear.merged)
+        replace_modules(self.frozen, Int8Linear, lambda wrapper: wrapper.linear)
+        while self._gated:
+            remove_gates(self._gated.pop())
         self._in_bfloat16 = False
 
     def _precision(self) -> torch.autocast:

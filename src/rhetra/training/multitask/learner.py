@@ -7,6 +7,7 @@ from pathlib import Path
 from torch import Tensor, nn
 
 from rhetra.document import Document
+from rhetra.errors import InputError
 from rhetra.inference.arrays import Ints
 from rhetra.inference.encoder_input import text_to_windows
 from rhetra.inference.network import Model, Settings
@@ -16,6 +17,7 @@ from rhetra.training.data.layers import labels_of
 from rhetra.training.multitask.encoder import Encoder
 from rhetra.training.multitask.link_objective import LinkObjective
 from rhetra.training.multitask.network import TorchNetwork
+from rhetra.training.multitask.partner import find_partner
 from rhetra.training.multitask.parts import parts_of, teachable_kinds
 from rhetra.training.multitask.starting_model import ExportedEncoder
 from rhetra.training.multitask.structure_objective import StructureObjective
@@ -26,11 +28,13 @@ _SAMPLES = 24  # windows; some thousands of tokens are enough for a mean and a d
 
 
 class MultitaskLearner:
-    """The `Learner` of the recipes `default`, `taught` and `fast`."""
+    """The `Learner` of the recipes that run on ONNX Runtime."""
 
     def __init__(
         self, recipe: MultitaskRecipe, data: TrainingData, folder: Path, device: str
     ) -> None:
+        if recipe.int8 and device != "cpu":
+            raise InputError(f"int8 is for a CPU; on {device}, give --set int8=false.")
         self.recipe, self.data = recipe, data
         encoder = ExportedEncoder(recipe.start_from) if recipe.start_from else Encoder(recipe)
         settings = _settings(encoder, recipe.language, data.train)
@@ -50,6 +54,8 @@ class MultitaskLearner:
         self.model = Model(encoder.tokenizer, network.to(device).eval(), settings)
 
     def begin(self) -> None:
+        if self.recipe.partner:  # one that does not fit should not wait for the export
+            find_partner(self.recipe.partner, self.model)
         self.network.encoder.standardise([*map(self.network.lower_states, self.sample_windows())])
 
     def task(self, stage: Stage) -> Task:

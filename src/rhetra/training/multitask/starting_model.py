@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,10 @@ from torch import Tensor, nn
 
 from rhetra.errors import ModelError
 from rhetra.inference import onnx_network
-from rhetra.inference.loading import open_model
+from rhetra.inference.loading import open_without_partner
 from rhetra.inference.locating import locate
 from rhetra.inference.model_folder import WEIGHT_FILES, read_manifest
-from rhetra.inference.network import Label
+from rhetra.inference.network import Label, Model
 
 # In a graph, the weights of the Nth module that was exported are named `parts.N.…`.
 _UNIT_HEAD = "parts.1."
@@ -29,7 +30,8 @@ class ExportedEncoder(nn.Module):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.folder = locate(name, None)
-        self.model = open_model(self.folder)
+        model = open_without_partner(self.folder)
+        self.model = _alone(model) if model.settings.partner_from else model
         self.tokenizer = self.model.tokenizer
         self.summary = f"that of the model `{name}`"
         self.width = _weights(self.folder / onnx_network.ENCODER, _UNIT_HEAD)[
@@ -100,6 +102,12 @@ class ExportedEncoder(nn.Module):
         weights = _weights(self.folder / file, "parts.")
         prefix = f"{index % _size(weights)}."
         return {k.removeprefix(prefix): w for k, w in weights.items() if k.startswith(prefix)}
+
+
+def _alone(model: Model) -> Model:
+    """Without the heads that read a partner's vectors too."""
+    settings = replace(model.settings, partner_from=0, salience_weights=())
+    return Model(model.tokenizer, model.network, settings)
 
 
 def _size(ensemble: dict[str, Tensor]) -> int:

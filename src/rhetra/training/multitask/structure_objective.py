@@ -22,6 +22,7 @@ from rhetra.text.layout import Block
 from rhetra.training.core.oracle import Oracle
 from rhetra.training.data.layers import has_tree
 from rhetra.training.multitask.network import TorchNetwork
+from rhetra.training.multitask.pruning import prune
 from rhetra.training.multitask.teacher import TeacherEnsemble, TokenTargets
 from rhetra.training.multitask.tree_head import TreeHead
 from rhetra.training.multitask.tree_loss import Passage, tree_loss
@@ -53,6 +54,8 @@ class StructureObjective:
 
     def loss(self, document: Document, progress: float, rng: random.Random) -> Tensor:
         """Summed over the document and divided by its EDUs."""
+        if share := self.stage.pruning_at(progress):
+            prune(self.network.encoder.tuned, share)
         is_taught, teacher_scorer = not document.edus, None
         if is_taught and self.teachers is not None:
             document, teacher_scorer = self.teachers.parse(document.text)

@@ -1,6 +1,5 @@
 """Finished models, whose vectors and probabilities a new one learns from."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +13,9 @@ from rhetra.document import Document
 from rhetra.errors import InputError
 from rhetra.inference.arrays import Floats, Ints
 from rhetra.inference.encoder_input import text_to_windows
+from rhetra.inference.ensembles import EnsembleScorer
+from rhetra.inference.locating import locate
+from rhetra.inference.model_folder import MANIFEST, PARTNER
 from rhetra.inference.network import Label, TreeScorer
 from rhetra.inference.pipeline import Analysis
 from rhetra.inference.tokens import Tokens
@@ -90,7 +92,7 @@ class TeacherEnsemble:
             Analysis(teacher.model, text, sentences=units.sentences, edus=edus)
             for teacher in self._others
         ]
-        scorer = _EnsembleScorer([each.tree_scorer() for each in (analysis, *others)])
+        scorer = EnsembleScorer([each.tree_scorer() for each in (analysis, *others)])
         tree = choose_tree(scorer, text, edus, labels, temperature=1.0).tree
         return replace(units, tree=tree), scorer
 
@@ -120,8 +122,8 @@ def open_teachers(
     for key, name in (("teacher", recipe.teacher), ("second_teacher", recipe.second_teacher)):
         if not name:
             continue
-        teachers.append(Teacher(name, cache))
-        if is_labelling and labels != teachers[-1].model.settings.labels:
+        teachers += [Teacher(str(folder), cache) for folder in teachers_in(name)]
+        if is_labelling and any(labels != each.model.settings.labels for each in teachers):
             raise InputError(
                 f"The teacher {name!r} has other labels than the training data; train "
                 f"`default` on this data first, and give that model with --set {key}=MODEL."
@@ -129,20 +131,10 @@ def open_teachers(
     return TeacherEnsemble(teachers)
 
 
-class _EnsembleScorer:
-    """One ensemble of all the scorers' members, repeated so that each scorer has as many."""
-
-    def __init__(self, scorers: Sequence[TreeScorer]) -> None:
-        self._scorers = scorers
-        self.priors = scorers[0].priors
-
-    def splits(self, cuts: Ints) -> Floats:
-        return _evened([scorer.splits(cuts) for scorer in self._scorers])
-
-    def labels(self, cuts: Ints) -> Floats:
-        return _evened([scorer.labels(cuts) for scorer in self._scorers])
-
-
-def _evened(ensembles: Sequence[Floats]) -> Floats:
-    size = math.lcm(*map(len, ensembles))
-    return np.concatenate([members.repeat(size // len(members), 0) for members in ensembles])
+def teachers_in(name: str) -> list[Path]:
+    """A model and its partner, or the models in a folder of models."""
+    folder = locate(name, None)
+    inside = [manifest.parent for manifest in sorted(folder.glob(f"*/{MANIFEST}"))]
+    if inside and not (folder / MANIFEST).exists():
+        return inside
+    return [folder, *(each for each in inside if each.name == PARTNER)]

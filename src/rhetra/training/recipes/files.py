@@ -17,7 +17,7 @@ else:
     import tomli as tomllib
 
 _BUILT_IN = Path(__file__).parent
-_SHARES = ("dropout", "warm_up", "oracle_alpha", "oracle_from", "without_paragraphs")
+_SHARES = ("dropout", "warm_up", "oracle_alpha", "oracle_from", "without_paragraphs", "pruned_by")
 _LEAST = {
     "seed": 0,
     "patience": 0,
@@ -26,6 +26,8 @@ _LEAST = {
     "window": 8,
     "projection_width": 0,
     "adapter_rank": 0,
+    "attention_heads": 0,
+    "feed_forward_units": 0,
 }
 _KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "a string"}
 
@@ -59,14 +61,26 @@ def recipe_from(table: dict[str, Any], place: str) -> Recipe:
         raise InputError(f"{place}: give each stage its own name, of letters, digits and hyphens.")
     kind = _architecture(table, place)
     recipe = _build(kind, {"architecture": "shared-encoder", **table, "stages": stages}, place)
-    if isinstance(recipe, MultitaskRecipe) and not (
-        recipe.frozen_layers <= min(recipe.mixed_layers, default=-1)
-        and max(recipe.mixed_layers) == recipe.layers
-    ):
-        raise InputError(
-            f"{place}: mixed_layers must start at frozen_layers or above, and end at layers."
-        )
+    if isinstance(recipe, MultitaskRecipe) and (conflict := _conflict(recipe)):
+        raise InputError(f"{place}: {conflict}.")
     return recipe
+
+
+def _conflict(recipe: MultitaskRecipe) -> str | None:
+    """What is wrong with keys that are each right by themselves."""
+    lowest, highest = min(recipe.mixed_layers, default=-1), max(recipe.mixed_layers, default=-1)
+    if lowest < recipe.frozen_layers or highest != recipe.layers:
+        return "mixed_layers must start at frozen_layers or above, and end at layers"
+    if recipe.int8 and recipe.bfloat16:
+        return "choose int8 or bfloat16, not both"
+    if recipe.is_pruned and recipe.adapter_rank:
+        return "adapters leave an encoder whole, so set attention_heads and feed_forward_units to 0"
+    pruning = [stage for stage in recipe.stages if stage.pruned_by]
+    if recipe.is_pruned and not any("encoder" in stage.parts for stage in pruning):
+        return "to prune, give pruned_by to a stage that trains the encoder"
+    if any(stage.pruned_by <= stage.warm_up for stage in pruning):
+        return "pruning starts after the warm-up, so pruned_by must be more than warm_up"
+    return None
 
 
 def _architecture(table: dict[str, Any], place: str) -> type[Recipe]:

@@ -27,6 +27,13 @@ class Stage:
     without_paragraphs: float = 0.4
     teacher_labels: bool = False
     imitation: float = 0.0
+    pruned_by: float = 0.0
+
+    def pruning_at(self, progress: float) -> float:
+        """How far pruning has come. It starts after the warm-up, when worth is known."""
+        if not self.pruned_by or progress <= self.warm_up:
+            return 0.0
+        return min(1.0, (progress - self.warm_up) / (self.pruned_by - self.warm_up))
 
     def alpha_at(self, progress: float) -> float:
         """The oracle is static until its share of the stage has passed."""
@@ -62,10 +69,18 @@ class MultitaskRecipe(Recipe):
     adaptation_rate: float = 0.3
     teacher: str = ""
     second_teacher: str = ""
+    partner: str = ""
     capitals: bool = False
     packed_embeddings: bool = False
     adapter_rank: int = 0
     bfloat16: bool = False
+    int8: bool = False
+    attention_heads: int = 0
+    feed_forward_units: int = 0
+
+    @property
+    def is_pruned(self) -> bool:
+        return bool(self.attention_heads or self.feed_forward_units)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,7 +157,7 @@ class SyntaxRecipe(Recipe, WordSettings):
     label_width: int = 100
 
 
-PATH_KEYS = ("encoder", "vectors", "syntax", "start_from", "teacher", "second_teacher")
+PATH_KEYS = ("encoder", "vectors", "syntax", "start_from", "teacher", "second_teacher", "partner")
 """Each may name a file or a folder."""
 
 ARCHITECTURES: dict[str, type[Recipe]] = {
