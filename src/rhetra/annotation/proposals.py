@@ -89,7 +89,8 @@ class Proposer:
         if self._model.settings.language == "en" and is_plainly_not_english(document.text):
             warnings.warn(
                 f"The text {name_of(document)} does not look like English, which is all that this "
-                "model knows. Give its sentences in a .tsv, with --propose none, or use --model.",
+                "model knows. Use --model multilingual, or give its sentences in a .tsv, with "
+                "--propose none.",
                 RhetraWarning,
                 stacklevel=3,
             )
