@@ -6,7 +6,7 @@ from importlib import import_module
 import pytest
 from support import ROOT
 
-ONLY_FOR_BENCHMARKS = ("bm25s", "dipo", "rouge_score")
+ONLY_FOR_BENCHMARKS = ("bm25s", "dipo", "mwparserfromhell", "rouge_score")
 FOLDERS = ("benchmarks", "experiments", "docs")
 SCRIPTS = sorted(path for folder in FOLDERS for path in (ROOT / folder).glob("*.py"))
 
