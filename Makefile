@@ -6,9 +6,11 @@ TREEBANKS ?= ../shared/data/treebanks
 DISRPT ?= ../shared/data/disrpt
 RETRIEVAL ?= ../shared/data/retrieval
 DOCUMENTS ?= ../shared/data/documents
-# `make multilingual-model` finds gum/, treebanks/ and disrpt/ in this folder.
+# `make teacher` and `make multilingual-model` find all those corpora in this folder.
 DATA ?= ../shared/data
 NLTK_DATA ?= $(HOME)/nltk_data
+# Options of experiments/teaching_texts.py, for sources besides NLTK's.
+MORE_TEXTS ?=
 RUN ?= ../rhetra-run
 
 DEMO := .venv-demo/bin
@@ -16,7 +18,7 @@ DEV := .venv/bin
 # A file stays in one process, since its tests share servers and trained models.
 PARALLEL := --numprocesses 2 --dist loadfile
 
-.PHONY: demo quick test lint teacher model fast-model typed-treebanks multilingual-model ranker heads benchmarks
+.PHONY: demo quick test lint teacher model fast-model typed-treebanks multilingual-model large-model ranker heads benchmarks
 
 demo: .venv-demo/installed
 	@$(DEMO)/rhetra demo
@@ -40,7 +42,8 @@ TEACHING = $(CORPORA) --train "$(RUN)/texts.jsonl" --set "teacher=$(RUN)/teacher
 RECIPES := src/rhetra/training/recipes
 
 teacher: .venv/installed
-	$(DEV)/python experiments/teaching_texts.py "$(NLTK_DATA)" "$(GUM)" "$(EDTC)" -o "$(RUN)/texts.jsonl"
+	$(DEV)/pip install -q -c constraints.txt mwparserfromhell
+	$(DEV)/python experiments/teaching_texts.py "$(DATA)" "$(NLTK_DATA)" -o "$(RUN)/texts.jsonl" $(MORE_TEXTS)
 	$(DEV)/rhetra train default $(CORPORA) -o "$(RUN)/teacher.run"
 	test -d "$(RUN)/teacher" || $(DEV)/rhetra export "$(RUN)/teacher.run" -o "$(RUN)/teacher"
 
@@ -63,6 +66,15 @@ multilingual-model: typed-treebanks
 	$(DEV)/rhetra export "$(RUN)/multilingual.run" -o "$(RUN)/multilingual"
 	$(DEV)/python experiments/pack_model.py "$(RUN)/multilingual.run" "$(RUN)/multilingual" src/rhetra/models/multilingual
 
+# This follows any change to `default`, which is its partner.
+large-model: .venv/installed
+	$(DEV)/python experiments/slim_model.py src/rhetra/models/default src/rhetra/models/fast
+	$(DEV)/rhetra train large $(CORPORA) -o "$(RUN)/large.run" --device cpu \
+		--set int8=true --set partner=default --set "notes=$$(cat $(RECIPES)/large-notes.txt)"
+	$(DEV)/rhetra export "$(RUN)/large.run" -o "$(RUN)/large"
+	$(DEV)/python experiments/slim_model.py "$(RUN)/large"
+	$(DEV)/python experiments/pack_model.py "$(RUN)/large.run" "$(RUN)/large" src/rhetra/models/large
+
 # A new encoder needs a new salience head, so this follows `make model` or `make fast-model`.
 ranker: .venv/installed
 	$(DEV)/pip install -q -c constraints.txt rouge-score
@@ -76,6 +88,7 @@ heads: .venv/installed
 benchmarks: typed-treebanks
 	$(DEV)/pip install -q -c constraints.txt -r benchmarks/requirements.txt
 	@missed=0; for benchmark in 'accuracy.py $(GUM) $(EDTC)' 'accuracy.py $(GUM) $(EDTC) --model fast' \
+		'accuracy.py $(GUM) $(EDTC) --model large --other $(TREEBANKS)/umuc' \
 		'speed.py $(GUM)' 'stages.py $(GUM)' footprint.py \
 		'scaling.py $(GUM)' 'reading.py $(GUM)' 'summaries.py $(GUM)' 'outline.py $(GUM)' \
 		'retrieval.py $(RETRIEVAL)' 'extraction.py $(GUM) $(DOCUMENTS)' \

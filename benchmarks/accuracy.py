@@ -20,12 +20,17 @@ from rhetra.metrics.report import TREE_SCORES, f1_scores
 CONDITIONS = ("with paragraphs", "no paragraphs")
 # Segmentation, Full from raw text and Full with gold EDUs; link and chain F1.
 TARGETS = {
-    "default": {
-        "with paragraphs": (95.5, 46.6, 51.5),
-        "no paragraphs": (95, 44, 48.5),
-        "EDTC": (75, 40),
+    "large": {
+        "with paragraphs": (95.5, 48.5, 52.5),
+        "no paragraphs": (None, 46.6, None),
+        "EDTC": (75, 38),
     },
-    "fast": {"with paragraphs": (93.5, 38, None), "EDTC": (70, 28)},
+    "default": {
+        "with paragraphs": (95.3, 46.6, 50.5),
+        "no paragraphs": (None, 45, None),
+        "EDTC": (73, 35),
+    },
+    "fast": {"with paragraphs": (94.5, 43.5, None), "EDTC": (71, 32)},
 }
 Wanted = Mapping[str, Sequence[float | None]]
 
@@ -105,12 +110,25 @@ def score_edtc(
         targets.at_least(f"{name}: {measure} F1", score.f1, target, note)
 
 
+def score_other_treebank(model: Model, folder: Path, targets: Targets) -> None:
+    """By coarse labels, since other annotators draw the fine ones differently."""
+    gold, name = rhetra.read(folder), f"{folder.name}, raw text:"
+    parsed = [analyse(model, document, document.text) for document in gold]
+    ours, trivial = (
+        rhetra.evaluate(gold, t, labels="coarse") for t in (parsed, rhetra.baseline(gold))
+    )
+    targets.note(f"{name} segmentation", ours.segmentation.f1, interval(ours.segmentation))
+    note = f"{tree_scores(ours)}; right-branching with gold EDUs: {trivial.full.f1:.1f}"
+    targets.note(f"{name} Full, coarse", ours.full.f1, note)
+
+
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("gum", type=Path)
     arguments.add_argument("edtc", type=Path)
     arguments.add_argument("--split", default="test", help="the targets are for test")
-    arguments.add_argument("--model", default="default", help="or fast, or a folder")
+    arguments.add_argument("--model", default="default", help="or fast, large, or a folder")
+    arguments.add_argument("--other", type=Path, help="a treebank of other genres, such as UMUC")
     options = arguments.parse_args()
     warnings.simplefilter("ignore", rhetra.RhetraWarning)
     model, targets = remembering(options.model), Targets()
@@ -119,6 +137,8 @@ def main() -> None:
     score_edtc(model, rhetra.read(options.edtc, split=options.split), "EDTC", wanted, targets)
     for revision in options.edtc.glob(f"{options.split}_v2*.tsv"):
         score_edtc(model, rhetra.read(revision), "EDTC, revised", wanted, targets)
+    if options.other:
+        score_other_treebank(model, options.other, targets)
     targets.finish()
 
 

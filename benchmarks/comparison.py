@@ -12,10 +12,9 @@ from accuracy import CONDITIONS, parse_gum, remembering
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, ScalarFormatter
 from peers import PUBLISHED
-from speed import words_a_second
+from speed import MODELS, words_a_second
 
 import rhetra
-from rhetra.inference.model_folder import BUNDLED
 
 REFERENCE = "Dipo, 400M"
 OURS, THEIRS = "#0b6e99", "#8a5a00"
@@ -26,7 +25,7 @@ Scores = dict[tuple[str, str], tuple[float, float, float]]
 
 def scores_on(gold: list[rhetra.Document]) -> Scores:
     scores = {}
-    for name in BUNDLED:
+    for name in MODELS:
         model = remembering(name)
         for condition in CONDITIONS:
             raw, given = (rhetra.evaluate(gold, p) for p in parse_gum(model, gold, condition))
@@ -46,14 +45,14 @@ def draw(scores: Scores, rates: dict[str, float], path: Path) -> None:
     figure = Figure(figsize=(6.4, 3.6), layout="constrained")
     axes = figure.subplots()
     for name, rate in rates.items():
-        times, colour = rate / rates[REFERENCE], OURS if name in BUNDLED else THEIRS
+        times, colour = rate / rates[REFERENCE], OURS if name in MODELS else THEIRS
         heights = {c: scores[name, c][1] for c in CONDITIONS if (name, c) in scores}
         axes.plot([times] * len(heights), [*heights.values()], color=colour, linewidth=1)
         for condition, full in heights.items():
             fill = "white" if condition == CONDITIONS[0] else colour
             label = condition if name == "default" else None
             axes.plot(times, full, "o", color=colour, markerfacecolor=fill, label=label)
-        title = f"Rhetra, {name}" if name in BUNDLED else name
+        title = f"Rhetra, {name}" if name in MODELS else name
         place = times, max(heights.values())
         axes.annotate(title, place, (0, 8), textcoords="offset points", ha="center", color=colour)
     axes.set(xscale="log", xticks=[1, 2, 5, 10, 20, 50], xlabel=f"Speed, in times {REFERENCE}")

@@ -16,9 +16,10 @@ from peers import load_dipo
 from targets import Targets
 
 import rhetra
-from rhetra.inference.model_folder import BUNDLED
 
+MODELS = ("large", "default", "fast")
 TARGETS = (
+    ("large", "Dipo, 400M", 2.5),
     ("default", "Dipo, roberta-base", 5),
     ("default", "Dipo, 400M", 15),
     ("fast", "Dipo, 400M", 50),
@@ -32,10 +33,10 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def words_a_second(gum: Path, peers: Iterable[str]) -> dict[str, float]:
-    """Of the bundled models and of the peers."""
+    """Of the English models and of the peers."""
     documents = rhetra.read(gum, split="test")[::5]
     warm_up = rhetra.read(gum, split="dev")[0]
-    systems = {name: partial(parsing_call, rhetra.load(name)) for name in BUNDLED}
+    systems = {name: partial(parsing_call, rhetra.load(name)) for name in MODELS}
     systems |= {name: load_dipo(name, gum) for name in peers}
     turns = [[seconds(call(d)) for call in systems.values()] for d in [warm_up, *documents]]
     words = sum(len(document.text.split()) for document in documents)

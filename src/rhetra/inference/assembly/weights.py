@@ -14,6 +14,8 @@ from rhetra.inference.arrays import Floats
 # On x86 without VNNI, products of full 8-bit weights overflow 16-bit sums. With 7 bits they
 # cannot, so every processor gets the same integers.
 _MATMUL_LIMIT, _STORAGE_LIMIT = 63, 127
+# An adapter is a small part of its matrix, so 5 bits will do, and a kit compresses to less.
+_ADAPTER_LIMIT = 15
 
 
 class Quantised(NamedTuple):
@@ -31,7 +33,7 @@ class Adapter(NamedTuple):
 
     @classmethod
     def rounded(cls, down: Floats, up: Floats) -> "Adapter":
-        return cls(*quantise_rows(down), *_quantise(up, axis=0, limit=_STORAGE_LIMIT))
+        return cls(*_quantise(down, -1, _ADAPTER_LIMIT), *_quantise(up, 0, _ADAPTER_LIMIT))
 
     def added_to(self, matrix: Floats) -> Floats:
         exact = self.down.astype(np.float64) @ self.up.astype(np.float64)

@@ -35,7 +35,7 @@ from rhetra.inference.model_folder import (
     read_manifest,
     verify,
 )
-from rhetra.inference.onnx_network import ENCODER, FLOAT_ENCODER
+from rhetra.inference.onnx_network import ENCODER
 from rhetra.training.multitask.adapters import AdaptedLinear
 from rhetra.training.multitask.encoder import Encoder
 
@@ -82,7 +82,7 @@ def pack(encoder: Encoder, model: Path, public: PublicEncoder, kit: Path) -> Non
     )
     kit.mkdir(parents=True)
     kits.write_plan(kit, plan)
-    archived = {name: (model / name).read_bytes() for name in (ENCODER, FLOAT_ENCODER)}
+    archived = {name: (model / name).read_bytes() for name in contents if name.endswith(".onnx")}
     _write_archive(kit, archived | {kits.FACTORS: safetensors.numpy.save(factors)})
     for name in set(contents) - {*archived, *WEIGHT_FILES, TOKENIZER}:
         shutil.copyfile(model / name, kit / name)

@@ -1,18 +1,26 @@
-"""The multilingual model. The tests that parse need it downloaded, and never fetch it."""
+"""`large` and `multilingual`. The tests that parse need them downloaded, and never fetch them."""
 
 import hashlib
 
 import pytest
-from support import make
+from support import STORY, assert_sound, make
 
 import rhetra
 from rhetra.inference.assembly.building import read_archive
 from rhetra.inference.assembly.cache import cache_folder
 from rhetra.inference.assembly.kit import read_plan
 from rhetra.inference.locating import KITS
-from rhetra.inference.model_folder import TOKENIZER, WEIGHT_FILES, fingerprint, read_manifest
+from rhetra.inference.model_folder import (
+    BUNDLED,
+    MANIFEST,
+    PARTNER,
+    TOKENIZER,
+    WEIGHT_FILES,
+    checksum,
+    fingerprint,
+    read_manifest,
+)
 
-KIT = KITS["multilingual"]
 CAUSES = {
     "German": ["Die Brücke wurde am 3. März gesperrt,", " weil Prüfer Risse fanden."],
     "Russian": ["Старый мост закрыли,", " потому что инспекторы нашли трещины."],
@@ -24,20 +32,47 @@ CAUSES = {
 }
 
 
+def downloaded(name):
+    if not (cache_folder() / f"{name}-{fingerprint(KITS[name])}").exists():
+        pytest.skip(f"needs over 1 GB from the network; run `rhetra download {name}` first")
+    return rhetra.load(name)
+
+
 @pytest.fixture(scope="module")
 def multilingual():
-    if not (cache_folder() / f"multilingual-{fingerprint(KIT)}").exists():
-        pytest.skip("needs 1.1 GB from the network; run `rhetra download multilingual` first")
-    return rhetra.load("multilingual")
+    return downloaded("multilingual")
 
 
-def test_the_kit_has_every_file_that_is_not_made_from_the_public_encoder():
-    contents = {path.name: path.read_bytes() for path in KIT.iterdir()} | read_archive(KIT)
-    checksums = read_manifest(KIT).checksums
-    assert checksums.keys() - contents.keys() == {TOKENIZER, *WEIGHT_FILES}
-    for name in checksums.keys() & contents.keys():
-        assert hashlib.sha256(contents[name]).hexdigest() == checksums[name]
-    assert read_plan(KIT).repository == "FacebookAI/xlm-roberta-base"
+@pytest.mark.parametrize(
+    ("name", "repository", "copied"),
+    [
+        ("multilingual", "FacebookAI/xlm-roberta-base", []),
+        ("large", "FacebookAI/roberta-large", [f"{PARTNER}/{MANIFEST}"]),
+    ],
+)
+def test_a_kit_has_every_file_that_is_not_made_from_the_public_encoder(name, repository, copied):
+    kit = KITS[name]
+    contents = {path.name: path.read_bytes() for path in kit.iterdir()} | read_archive(kit)
+    checksums = read_manifest(kit).checksums
+    assert checksums.keys() - contents.keys() == {TOKENIZER, *WEIGHT_FILES, *copied}
+    for file in checksums.keys() & contents.keys():
+        assert hashlib.sha256(contents[file]).hexdigest() == checksums[file]
+    assert read_plan(kit).repository == repository
+
+
+def test_the_partner_of_large_is_the_default_model_as_it_is_bundled():
+    """After a change to `default`, run `make large-model`: no user could assemble `large`."""
+    expected = read_manifest(KITS["large"]).checksums[f"{PARTNER}/{MANIFEST}"]
+    assert checksum(BUNDLED[read_plan(KITS["large"]).partner] / MANIFEST) == expected
+
+
+@pytest.mark.heavy
+def test_large_gives_every_layer():
+    document = downloaded("large")(STORY)
+    assert_sound(document, STORY)
+    assert document.signals
+    assert len(document.titles) == len(document.chains) > 0
+    assert len(document.salience) == len(document.edus)
 
 
 def test_the_english_model_names_it_and_downloads_nothing(parser, tmp_path, monkeypatch):
