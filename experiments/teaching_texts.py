@@ -24,7 +24,7 @@ BOOKS = (
     "chesterton-ball", "chesterton-brown", "chesterton-thursday", "edgeworth-parents",
 )  # fmt: skip
 LICENCES = ("Apache-2.0", "GFDL-1.3", "GPL-3", "LGPL-2.1", "MPL-2.0")
-WORDS_A_BOOK, WORDS_A_SPEECH, WORDS_A_MANUAL = 45_000, 4_000, 110_000
+WORDS_A_BOOK, WORDS_A_SPEECH, WORDS_A_MANUAL = 45_000, 4_000, 60_000
 NO_SPACE = re.compile(r" (?=[,.;:!?%)\]”’]|n['’]t\b|'(?:s|re|ve|ll|d|m)\b)|(?<=[(\[$“‘]) ", re.I)
 WIKI_CLUTTER = re.compile(
     r"<ref[^>]*/>|<ref.*?</ref>|\{\|.*?\|\}|\[\[(?:File|Image|Category):[^\n]*", re.S
@@ -129,11 +129,14 @@ def main() -> None:
     arguments.add_argument(
         "--manuals", type=Path, nargs="+", default=[], help="folders of HTML pages"
     )
+    arguments.add_argument("--share", type=float, default=1, help="of NLTK's passages to keep")
     arguments.add_argument("-o", "--output", type=Path, required=True, help="a .jsonl file")
     options = arguments.parse_args()
     warnings.simplefilter("ignore", rhetra.RhetraWarning)
     taken = set().union(*(runs_of_words(document.text) for document in scored_texts(options.data)))
-    sources = {"NLTK": nltk_texts(options.nltk_data / "corpora")}
+    rng = random.Random(0)
+    of_nltk = nltk_texts(options.nltk_data / "corpora")
+    sources = {"NLTK": (text for text in of_nltk if rng.random() < options.share)}
     sources |= {str(folder): manual_texts(folder) for folder in options.manuals}
     if options.wikipedia:
         sources["Wikipedia"] = wikipedia_texts(options.wikipedia)

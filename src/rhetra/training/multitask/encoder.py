@@ -95,12 +95,16 @@ class Encoder(nn.Module):
         # Some encoders have constant dimensions, which dividing would turn into noise.
         self.deviation.copy_(deviation.clamp(min=deviation.median().item() / 2))
 
+    def cut_pruned(self) -> None:
+        """Drop the parts that pruning has silenced, so that they cost no more time."""
+        while self._gated:
+            remove_gates(self._gated.pop())
+
     def finish(self) -> None:
         """Become what is exported: plain layers, in float32."""
         replace_modules(self.tuned, AdaptedLinear, AdaptedLinear.merged)
         replace_modules(self.frozen, Int8Linear, lambda wrapper: wrapper.linear)
-        while self._gated:
-            remove_gates(self._gated.pop())
+        self.cut_pruned()
         self._in_bfloat16 = False
 
     def _precision(self) -> torch.autocast:

@@ -59,6 +59,7 @@ class MultitaskLearner:
         self.network.encoder.standardise([*map(self.network.lower_states, self.sample_windows())])
 
     def task(self, stage: Stage) -> Task:
+        self._shape_for(stage)
         network, parts = self.network, self._parts(stage)
         network.untrained -= set(parts)
         network.tune_encoder(network.encoder in parts)
@@ -84,6 +85,7 @@ class MultitaskLearner:
         }
 
     def restore(self, stage: Stage, weights: dict[str, Tensor]) -> None:
+        self._shape_for(stage)
         self.network.load_state_dict(weights, strict=False)
         self.network.untrained -= set(self._parts(stage))
 
@@ -92,6 +94,12 @@ class MultitaskLearner:
         documents = [document for document in self.data.train if document.edus]
         sample = documents[:: max(1, len(documents) // _SAMPLES)]
         return [text_to_windows(self.model, document.text).windows[0].ids for document in sample]
+
+    def _shape_for(self, stage: Stage) -> None:
+        """After the stage that prunes, the encoder is the smaller one."""
+        earlier = self.stages[: self.stages.index(stage)]
+        if isinstance(self.network.encoder, Encoder) and any(each.pruned_by for each in earlier):
+            self.network.encoder.cut_pruned()
 
     def _parts(self, stage: Stage) -> list[nn.Module]:
         return parts_of(stage, self.recipe, self.network, self._teachable)
