@@ -1,5 +1,8 @@
 """An encoder that loses attention heads and feed-forward units while it trains."""
 
+import shutil
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import tiny
@@ -9,9 +12,10 @@ from torch import nn
 import rhetra
 from rhetra import training
 from rhetra.inference.loading import open_model
+from rhetra.training.core.objectives import TrainingData
 from rhetra.training.multitask.pruning import GatedLinear, prune
 from rhetra.training.recipes.files import load_recipe
-from rhetra.training.runs.folder import open_run
+from rhetra.training.runs.folder import open_run, start_run
 
 pytestmark = pytest.mark.heavy
 
@@ -40,8 +44,11 @@ def test_the_parts_that_the_loss_needs_least_go_first():
     assert gated(torch.ones(8)).item() == 4
 
 
-def test_cutting_out_the_pruned_parts_changes_no_output(pruned):
-    encoder = open_run(pruned / "run").learner.network.encoder
+def test_cutting_out_the_pruned_parts_changes_no_output(pruned, tmp_path):
+    shutil.copytree(pruned / "run", tmp_path / "run")
+    for stage in ("trees", "links"):
+        (tmp_path / "run" / f"{stage}.safetensors").unlink()
+    encoder = open_run(tmp_path / "run").learner.network.encoder
     (layer,) = encoder.tuned
     windows = [torch.randn(size, 32, generator=torch.Generator().manual_seed(0)) for size in (9, 5)]
     assert layer.output.dense.gates.sum() == 24
@@ -50,6 +57,23 @@ def test_cutting_out_the_pruned_parts_changes_no_output(pruned):
     assert layer.intermediate.dense.weight.shape == (24, 32)
     assert layer.attention.self.value.weight.shape == (16, 32)
     torch.testing.assert_close(encoder.upper(*windows), before, atol=1e-4, rtol=0)
+
+
+def test_a_later_stage_tunes_the_smaller_encoder_and_can_be_reopened(tiny_inputs, tmp_path):
+    keys = ["attention_heads=1", "feed_forward_units=24", "encoder.pruned_by=1", "epochs=1"]
+    recipe = load_recipe(str(tiny_inputs.recipe), keys)
+    pruning = recipe.stages[0]
+    recipe = replace(recipe, stages=[pruning, replace(pruning, name="repair", pruned_by=0.0)])
+    data = TrainingData(tiny.treebank(20, 0)[:12], tiny.treebank(1, 1))
+    start_run(tmp_path, recipe, data).train(pruning)
+    resumed = start_run(tmp_path, recipe, data)
+    resumed.train(recipe.stages[1])
+    trained, reopened = (
+        run.learner.network.encoder.tuned[0].output.dense.weight
+        for run in (resumed, open_run(tmp_path))
+    )
+    assert trained.shape == (32, 24)
+    assert torch.equal(trained, reopened)
 
 
 def test_the_pruned_model_is_exported_and_parses(pruned):

@@ -128,6 +128,43 @@ def test_two_teachers_have_one_vote_each_on_a_token_that_both_have(teachers):
     )
 
 
+def test_two_teachers_have_one_vote_each_on_links(teachers):
+    document = TeacherEnsemble(teachers).parse(STORY)[0]
+    first, second = (
+        Analysis(teacher.model, STORY, sentences=document.sentences).link_probs()
+        for teacher in teachers
+    )
+    choices = TeacherEnsemble(teachers).link_choices(document)
+    assert np.abs(first - second).max() > 0.01
+    np.testing.assert_allclose(choices[:, 1:], (first + second) / 2, atol=1e-5)
+    np.testing.assert_allclose(choices.sum(1), 1, atol=1e-5)
+
+
+@pytest.mark.parametrize("are_links_given", [True, False])
+def test_links_teach_the_encoder_too(recipe, tmp_path, are_links_given):
+    """They are the text's own, or else the teacher's."""
+    stage = replace(recipe.stages[0], parts=["encoder", "units", "links"], imitation=0.0)
+    (linked,) = tiny.link_corpus(1, 0)
+    data = TrainingData([one_document_with_every_label(), linked], tiny.treebank(1, 1))
+    learner = start_run(tmp_path, replace(recipe, stages=[stage]), data).learner
+    document = linked if are_links_given else rhetra.Document(text=tiny.treebank(1, 5)[0].text)
+    weights = learner.network.encoder.tuned[0].output.dense.weight
+    with_links = learner.task(stage).objective
+    gradients = [
+        torch.autograd.grad(objective.loss(document, 0, random.Random(0)), weights)[0]
+        for objective in (with_links, with_links, replace(with_links, link_heads=()))
+    ]
+    assert torch.equal(gradients[0], gradients[1])
+    assert not torch.allclose(gradients[0], gradients[2])
+
+
+def test_links_cannot_share_a_stage_that_has_no_teacher(recipe, tmp_path):
+    stage = replace(recipe.stages[0], parts=["units", "links"], teacher_labels=False)
+    data = TrainingData([one_document_with_every_label()], tiny.treebank(1, 1))
+    with pytest.raises(rhetra.InputError, match="links can join those only with teacher_labels"):
+        start_run(tmp_path, replace(recipe, stages=[stage]), data)
+
+
 @pytest.mark.parametrize(
     ("keys", "message"),
     [

@@ -9,7 +9,7 @@ from rhetra._helpers.files import write_whole
 
 PLAN = "plan.json"
 ARCHIVE = "encoder.tar.xz"
-"""`FACTORS`, and graphs. The encoder's two are nearly the same, which xz sees and a wheel cannot."""
+"""`FACTORS`, and graphs. The encoder's two are nearly the same, which xz sees and zip cannot."""
 FACTORS = "factors.safetensors"
 """Under each product's name: its `damping`, and the fields of its `Adapter` if it has one."""
 PUBLIC_WEIGHTS, PUBLIC_TOKENIZER = "model.safetensors", "tokenizer.json"

@@ -105,11 +105,13 @@ class MultitaskLearner:
         return parts_of(stage, self.recipe, self.network, self._teachable)
 
     def _objective(self, stage: Stage, parts: list[nn.Module]) -> Objective:
-        if link_heads := [head for head in self.network.link_heads() if head in parts]:
+        link_heads = [head for head in self.network.link_heads() if head in parts]
+        if set(link_heads) == set(parts):
             return LinkObjective(self.model, self.network, link_heads)
         heads = [head for head in self.network.tree_heads() if head in parts]
+        learns_units = self.network.units in parts
         return StructureObjective(
-            self.model, self.network, stage, self.network.units in parts, heads, self._teachers
+            self.model, self.network, stage, learns_units, heads, self._teachers, link_heads
         )
 
 

@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -20,6 +21,27 @@ from rhetra.training.multitask.network import TorchNetwork
 _LOSS_DIVISOR = 40  # set by hand
 
 
+def gold_choices(document: Document) -> Floats:
+    """[sentences, 1 + REACH]: a one at each sentence's link's distance, or at 0 if it has none."""
+    distances = np.zeros(len(document.sentences or ()), dtype=np.int64)
+    for link in document.links or ():
+        if link.target - link.source <= REACH:
+            distances[link.source] = link.target - link.source
+    return np.eye(1 + REACH, dtype=np.float32)[distances]
+
+
+def link_loss(
+    heads: Sequence[nn.Module], sentences: Tensor, cohesion: Tensor, choices: Floats
+) -> Tensor:
+    """Cross-entropy over each sentence's later sentences and "none", summed over the heads too."""
+    targets = sentences.new_tensor(choices)
+    losses = [
+        functional.cross_entropy(head(sentences, cohesion), targets, reduction="sum")
+        for head in heads
+    ]
+    return torch.stack(losses).sum()
+
+
 @dataclass(frozen=True)
 class LinkObjective:
     """The link heads' loss. It keeps each document's inputs, since the encoder is fixed."""
@@ -33,18 +55,9 @@ class LinkObjective:
         return list(filter(has_links, documents))
 
     def loss(self, document: Document, progress: float, rng: random.Random) -> Tensor:
-        """Cross-entropy over each sentence's later sentences and "none"."""
         vectors, cohesion = map(self.network.tensor, self._link_inputs(document))
-        distances = torch.zeros(len(vectors), dtype=torch.long, device=vectors.device)
-        for link in document.links or ():
-            if link.target - link.source <= REACH:
-                distances[link.source] = link.target - link.source
-        losses = [
-            functional.cross_entropy(head(vectors, cohesion), distances, reduction="sum")
-            for head in self.heads
-        ]
         # Not the mean: a sentence of a long article should count as much as one of a short one.
-        return torch.stack(losses).sum() / _LOSS_DIVISOR
+        return link_loss(self.heads, vectors, cohesion, gold_choices(document)) / _LOSS_DIVISOR
 
     def score(self, documents: Sequence[Document]) -> dict[str, float]:
         """Given the corpus's sentences."""

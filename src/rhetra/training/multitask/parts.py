@@ -54,8 +54,9 @@ def _check(stage: Stage, known: Collection[str]) -> None:
             f"Stage {stage.name!r} trains {unknown[0]!r}, but the parts are {', '.join(known)}."
         )
     kinds = set(map(_kind, stage.parts))
-    if kinds <= {"encoder"} or ("links" in kinds and len(kinds) > 1):
+    can_add_links = stage.teacher_labels and kinds & {"units", "trees"}
+    if kinds <= {"encoder"} or ("links" in kinds and len(kinds) > 1 and not can_add_links):
         raise InputError(
             f"The parts of stage {stage.name!r} must be links alone, or else units or trees "
-            "with or without the encoder."
+            "with or without the encoder; links can join those only with teacher_labels."
         )

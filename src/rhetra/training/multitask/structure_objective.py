@@ -1,4 +1,4 @@
-"""Learning units and trees from a treebank, and from teachers."""
+"""Learning units and trees from a treebank, and those and links from teachers."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from rhetra.document import Document
 from rhetra.inference.encoder_input import text_to_windows
+from rhetra.inference.linking import cohesion_features
 from rhetra.inference.network import Model, TreeScorer
 from rhetra.inference.pipeline import Analysis
 from rhetra.inference.tokens import Tokens
@@ -20,7 +21,8 @@ from rhetra.metrics.report import evaluate, f1_scores
 from rhetra.text.boundaries import Boundary
 from rhetra.text.layout import Block
 from rhetra.training.core.oracle import Oracle
-from rhetra.training.data.layers import has_tree
+from rhetra.training.data.layers import has_links, has_tree
+from rhetra.training.multitask.link_objective import gold_choices, link_loss
 from rhetra.training.multitask.network import TorchNetwork
 from rhetra.training.multitask.pruning import prune
 from rhetra.training.multitask.teacher import TeacherEnsemble, TokenTargets
@@ -31,11 +33,12 @@ from rhetra.training.recipes.keys import Stage
 # Set by hand; no search for better values is on record.
 _SHORT_PASSAGE = range(3, 40)  # EDUs
 _UNIT_WEIGHT = 1.5
+_LINK_WEIGHT = 2.0
 
 
 @dataclass(frozen=True)
 class StructureObjective:
-    """The losses of units, trees and imitation, which share one pass of the encoder."""
+    """The losses of units, trees, links and imitation, which share one pass of the encoder."""
 
     model: Model
     network: TorchNetwork
@@ -43,6 +46,7 @@ class StructureObjective:
     learns_units: bool
     heads: Sequence[TreeHead]
     teachers: TeacherEnsemble | None
+    link_heads: Sequence[nn.Module] = ()
 
     def examples(self, documents: Sequence[Document]) -> list[Document]:
         return [
@@ -56,7 +60,7 @@ class StructureObjective:
         """Summed over the document and divided by its EDUs."""
         if share := self.stage.pruning_at(progress):
             prune(self.network.encoder.tuned, share)
-        is_taught, teacher_scorer = not document.edus, None
+        given, is_taught, teacher_scorer = document, not document.edus, None
         if is_taught and self.teachers is not None:
             document, teacher_scorer = self.teachers.parse(document.text)
         edus = document.edus or ()
@@ -81,6 +85,9 @@ class StructureObjective:
             pooled = _pool(vectors, self.network.tensor(tokens.ranges(edus)))
             alpha = self.stage.alpha_at(progress)
             losses += self._tree_losses(document, read.blocks, pooled, teacher_scorer, alpha, rng)
+        if self.link_heads and (has_links(given) or is_taught):
+            linked = given if has_links(given) else document
+            losses.append(_LINK_WEIGHT * self._link_loss(linked, tokens, vectors))
         return torch.stack(losses).sum() / len(edus)
 
     def score(self, documents: Sequence[Document]) -> dict[str, float]:
@@ -116,6 +123,20 @@ class StructureObjective:
                     oracle, first, pooled[first:stop], self.network.tensor(codes), teacher_scorer
                 )
                 yield tree_loss(head, passage, self.model.settings.labels, alpha, rng) / sharers
+
+    def _link_loss(self, document: Document, tokens: Tokens, vectors: Tensor) -> Tensor:
+        """The heads' mean, against the document's own links or else the teachers'."""
+        assert self.teachers is not None
+        sentences, is_gold = document.sentences or (), has_links(document)
+        choices = None
+        if len(sentences) > 1:
+            choices = gold_choices(document) if is_gold else self.teachers.link_choices(document)
+        if choices is None:
+            return vectors.new_zeros(())
+        pooled = _pool(vectors, self.network.tensor(tokens.ranges(sentences)))
+        features = cohesion_features([s.text for s in sentences], pooled.detach().cpu().numpy())
+        loss = link_loss(self.link_heads, pooled, self.network.tensor(features), choices)
+        return loss / len(self.link_heads)
 
     def _encode(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor | None]:
         """Each token's vector, and its unit logits if units are being learned."""

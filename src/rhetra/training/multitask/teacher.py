@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from rhetra.document import Document
 from rhetra.errors import InputError
-from rhetra.inference.arrays import Floats, Ints
+from rhetra.inference.arrays import Floats, Ints, ensemble_softmax
 from rhetra.inference.encoder_input import text_to_windows
 from rhetra.inference.ensembles import EnsembleScorer
 from rhetra.inference.locating import locate
@@ -95,6 +95,15 @@ class TeacherEnsemble:
         scorer = EnsembleScorer([each.tree_scorer() for each in (analysis, *others)])
         tree = choose_tree(scorer, text, edus, labels, temperature=1.0).tree
         return replace(units, tree=tree), scorer
+
+    def link_choices(self, document: Document) -> Floats | None:
+        """[sentences, 1 + REACH]: their mean probabilities, if any of them gives links."""
+        votes = []
+        for teacher in (self._first, *self._others):
+            if teacher.model.settings.has_links:
+                analysis = Analysis(teacher.model, document.text, sentences=document.sentences)
+                votes.append(ensemble_softmax(teacher.link_logits(*analysis.link_inputs())))
+        return np.stack(votes).mean(0) if votes else None
 
     def token_targets(self, document: Document, student: Tokens) -> TokenTargets:
         targets = self._first.token_targets(document, student)
