@@ -6,7 +6,7 @@ TREEBANKS ?= ../shared/data/treebanks
 DISRPT ?= ../shared/data/disrpt
 RETRIEVAL ?= ../shared/data/retrieval
 DOCUMENTS ?= ../shared/data/documents
-# `make teacher` and `make multilingual-model` find all those corpora in this folder.
+# `make texts` and `make multilingual-model` find all those corpora in this folder.
 DATA ?= ../shared/data
 NLTK_DATA ?= $(HOME)/nltk_data
 # Options of experiments/teaching_texts.py, for sources besides NLTK's.
@@ -18,7 +18,7 @@ DEV := .venv/bin
 # A file stays in one process, since its tests share servers and trained models.
 PARALLEL := --numprocesses 2 --dist loadfile
 
-.PHONY: demo quick test lint teacher model fast-model typed-treebanks multilingual-model large-model ranker heads benchmarks
+.PHONY: demo quick test lint texts model fast-model typed-treebanks multilingual-model large-model ranker heads partner benchmarks
 
 demo: .venv-demo/installed
 	@$(DEMO)/rhetra demo
@@ -36,24 +36,27 @@ lint: .venv/installed node_modules/installed
 	$(DEV)/lint-imports
 	npm run --silent lint
 
-# Both bundled models learn from a third, which is not shipped. `fast` then helps to teach `default`.
 CORPORA = --train "$(GUM)" --train "$(EDTC)" --dev "$(GUM)" --dev "$(EDTC)"
-TEACHING = $(CORPORA) --train "$(RUN)/texts.jsonl" --set "teacher=$(RUN)/teacher"
+TEACHING = $(CORPORA) --train "$(RUN)/texts.jsonl"
 RECIPES := src/rhetra/training/recipes
 
-teacher: .venv/installed
+texts: .venv/installed
 	$(DEV)/pip install -q -c constraints.txt mwparserfromhell
-	$(DEV)/python experiments/teaching_texts.py "$(DATA)" "$(NLTK_DATA)" -o "$(RUN)/texts.jsonl" $(MORE_TEXTS)
+	$(DEV)/python experiments/teaching_texts.py "$(DATA)" "$(NLTK_DATA)" --share 0.55 -o "$(RUN)/texts.jsonl" $(MORE_TEXTS)
+
+# `fast` learns from a model of the recipe `default`, which is not shipped.
+fast-model: texts
 	$(DEV)/rhetra train default $(CORPORA) -o "$(RUN)/teacher.run"
 	test -d "$(RUN)/teacher" || $(DEV)/rhetra export "$(RUN)/teacher.run" -o "$(RUN)/teacher"
-
-fast-model: teacher
-	$(DEV)/rhetra train fast $(TEACHING) -o "$(RUN)/fast.run" --set "notes=$$(cat $(RECIPES)/fast-notes.txt)"
+	$(DEV)/rhetra train fast $(TEACHING) -o "$(RUN)/fast.run" \
+		--set "teacher=$(RUN)/teacher" --set "notes=$$(cat $(RECIPES)/fast-notes.txt)"
 	$(DEV)/rhetra export "$(RUN)/fast.run" -o src/rhetra/models/fast
 
-model: teacher
-	$(DEV)/rhetra train taught $(TEACHING) -o "$(RUN)/taught.run" --set "notes=$$(cat $(RECIPES)/taught-notes.txt)"
-	$(DEV)/rhetra export "$(RUN)/taught.run" -o src/rhetra/models/default
+# `default` learns from the shipped `large`.
+model: texts
+	$(DEV)/rhetra train student $(TEACHING) -o "$(RUN)/default.run" \
+		--set bfloat16=true --set "notes=$$(cat $(RECIPES)/student-notes.txt)"
+	$(DEV)/rhetra export "$(RUN)/default.run" -o src/rhetra/models/default
 
 TYPED = $(RUN)/typed
 typed-treebanks: .venv/installed
@@ -66,9 +69,7 @@ multilingual-model: typed-treebanks
 	$(DEV)/rhetra export "$(RUN)/multilingual.run" -o "$(RUN)/multilingual"
 	$(DEV)/python experiments/pack_model.py "$(RUN)/multilingual.run" "$(RUN)/multilingual" src/rhetra/models/multilingual
 
-# This follows any change to `default`, which is its partner.
 large-model: .venv/installed
-	$(DEV)/python experiments/slim_model.py src/rhetra/models/default src/rhetra/models/fast
 	$(DEV)/rhetra train large $(CORPORA) -o "$(RUN)/large.run" --device cpu \
 		--set int8=true --set partner=default --set "notes=$$(cat $(RECIPES)/large-notes.txt)"
 	$(DEV)/rhetra export "$(RUN)/large.run" -o "$(RUN)/large"
@@ -84,6 +85,10 @@ ranker: .venv/installed
 heads: .venv/installed
 	for model in default fast; do \
 		$(DEV)/rhetra add-heads $$model --train "$(GUM)" --dev "$(GUM)" -o src/rhetra/models/$$model || exit 1; done
+
+# This follows any change to the folder of `default`, which is the partner of `large`.
+partner: .venv/installed
+	$(DEV)/python experiments/change_partner.py large "$(GUM)" "$(EDTC)"
 
 benchmarks: typed-treebanks
 	$(DEV)/pip install -q -c constraints.txt -r benchmarks/requirements.txt

@@ -46,7 +46,11 @@ def main() -> None:
     model = open_model(folder)
     find_partner(plan.partner, model)  # for its errors
     model = replace(model, network=RememberingNetwork(model.network))
-    dev = [document for corpus in options.dev for document in rhetra.read(corpus, split="dev")]
+    dev = [
+        replace(document, signals=None, secondary_edges=None)  # they hold only for gold's tree
+        for corpus in options.dev
+        for document in rhetra.read(corpus, split="dev")
+    ]
     with thread_pool(usable_cores()) as pool:
         settings = calibrate(model, dev, pool.map)
         scores = dev_scores(replace(model, settings=settings), dev, pool.map)

@@ -1,4 +1,4 @@
-"""Make a model's heads smaller, in place, so that the wheel compresses to under 100 MB.
+"""Make a model's heads smaller, in place, as those of `large` are made for the wheel.
 
 Two tree heads are kept, and weights are rounded more coarsely. The encoder's matrices and their
 scales stay as they are, and slimming a model twice changes nothing more.

@@ -80,10 +80,11 @@ def test_the_gpus_graph_has_only_standard_operators_and_matches_the_cpus(folder)
     assert_close(integers["vectors"], floats["vectors"], 0.2)
 
 
-@pytest.mark.parametrize(("name", "recipe"), [("default", "taught"), ("fast", "fast")])
+@pytest.mark.parametrize(("name", "recipe"), [("default", "student"), ("fast", "fast")])
 def test_a_bundled_model_has_the_recipe_that_rebuilds_it(name, recipe):
     shipped = recipe_from(read_manifest(BUNDLED[name]).recipe | {"notes": ""}, name)
-    assert shipped == load_recipe(recipe, ["language=en", f"teacher={shipped.teacher}"])
+    chosen = [f"{key}={getattr(shipped, key)}".lower() for key in ("teacher", "bfloat16")]
+    assert shipped == load_recipe(recipe, ["language=en", *chosen])
 
 
 def test_a_model_folder_names_no_folder_of_its_makers(tiny_inputs, tiny_model):

@@ -21,7 +21,7 @@ from rhetra.text.language import is_plainly_not_english
 
 Method = Literal["parser", "similarity", "file", "none"]
 # Both were chosen on EDTC's dev set, for the bundled model; see benchmarks/proposals.py.
-THRESHOLD = 0.2
+THRESHOLD = 0.15
 _REACH = 3  # sentences ahead
 
 

@@ -11,8 +11,8 @@ from rhetra.cli import console
 from rhetra.errors import WrongCallError
 
 _RECIPES = (
-    "default, large, multilingual, taught, fast, student, fast-student, koto-lstm, "
-    "koto-transformer, syntax, edtc-bilinear, or a TOML file. "
+    "default, large, multilingual, taught, fast, student, koto-lstm, koto-transformer, syntax, "
+    "edtc-bilinear, or a TOML file. "
     "The papers' three have shorter forms, such as koto-lstm-cpu."
 )
 _CORPUS = "A file, folder or corpus; may repeat. A corpus that has splits gives its own."
