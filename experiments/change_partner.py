@@ -14,6 +14,7 @@ from rhetra.inference.loading import open_model
 from rhetra.inference.locating import KITS, locate
 from rhetra.inference.model_folder import BUNDLED, CARD, MANIFEST, PARTNER, checksum
 from rhetra.inference.network import RememberingNetwork
+from rhetra.training.data.documents import gather
 from rhetra.training.exporting.calibration import calibrate, dev_scores
 from rhetra.training.multitask.partner import find_partner
 
@@ -46,11 +47,7 @@ def main() -> None:
     model = open_model(folder)
     find_partner(plan.partner, model)  # for its errors
     model = replace(model, network=RememberingNetwork(model.network))
-    dev = [
-        replace(document, signals=None, secondary_edges=None)  # they hold only for gold's tree
-        for corpus in options.dev
-        for document in rhetra.read(corpus, split="dev")
-    ]
+    dev = [document for corpus in options.dev for document in gather(corpus, "dev")]
     with thread_pool(usable_cores()) as pool:
         settings = calibrate(model, dev, pool.map)
         scores = dev_scores(replace(model, settings=settings), dev, pool.map)

@@ -80,11 +80,13 @@ def test_the_gpus_graph_has_only_standard_operators_and_matches_the_cpus(folder)
     assert_close(integers["vectors"], floats["vectors"], 0.2)
 
 
-@pytest.mark.parametrize(("name", "recipe"), [("default", "student"), ("fast", "fast")])
-def test_a_bundled_model_has_the_recipe_that_rebuilds_it(name, recipe):
+@pytest.mark.parametrize(
+    ("name", "recipe", "setting"),
+    [("default", "student", "bfloat16=true"), ("fast", "fast", "teacher=default")],
+)
+def test_a_bundled_model_has_the_recipe_that_rebuilds_it(name, recipe, setting):
     shipped = recipe_from(read_manifest(BUNDLED[name]).recipe | {"notes": ""}, name)
-    chosen = [f"{key}={getattr(shipped, key)}".lower() for key in ("teacher", "bfloat16")]
-    assert shipped == load_recipe(recipe, ["language=en", *chosen])
+    assert shipped == load_recipe(recipe, ["language=en", setting])
 
 
 def test_a_model_folder_names_no_folder_of_its_makers(tiny_inputs, tiny_model):
