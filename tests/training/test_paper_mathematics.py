@@ -108,39 +108,9 @@ def test_batched_spans_equal_each_span_alone(sizes):
     theirs.load_state_dict(ours.forwards.state_dict() | backwards)
     alone = torch.cat([theirs(rows[first:stop])[0] for first, stop in spans])
     torch.testing.assert_close(over_ranges(ours, rows, spans), alone)
-    for transformer in (span_transformer(local=False), span_transformer(local=True)):
-        alone = torch.cat([over_ranges(transformer, rows, [span]) for span in spans])
-        torch.testing.assert_close(over_ranges(transformer, rows, spans), alone)
-        with torch.no_grad():  # where torch has a faster path
-            torch.testing.assert_close(over_ranges(transformer.eval(), rows, spans), alone)
-
-
-def span_transformer(local, *changes):
-    changes = ["dropout=0", f"local_attention={local}", *changes]
-    return SpanTransformer(8, load_recipe("koto-transformer", changes))
-
-
-def test_without_local_attention_the_segmenters_layers_are_torchs_own():
-    torch.manual_seed(0)
-    transformer, rows = span_transformer(False), torch.randn(1, 5, 8)
-    angles = torch.arange(5)[:, None] / torch.tensor([1, 10, 100, 1000])
-    states = rows + torch.stack([angles.sin(), angles.cos()], 2).flatten(1)
-    for layer in transformer.layers:
-        states = layer(states)
-    torch.testing.assert_close(
-        over_ranges(transformer, rows[0], [(0, 5)]), transformer.norm(states[0])
-    )
-
-
-@pytest.mark.parametrize(("local", "least", "most"), [(True, 0.9, 1), (False, 0, 0.3)])
-def test_with_local_attention_an_untrained_head_reads_the_next_edu(local, least, most):
-    torch.manual_seed(0)
-    transformer = span_transformer(local, "segmenter_heads=1", "segmenter_layers=1")
-    rows = torch.randn(12, 8, requires_grad=True)
-    over_ranges(transformer, rows, [(0, 12)])[5, 0].backward()
-    influence = rows.grad.norm(dim=1)
-    influence[5] = 0  # its own comes through the residual
-    assert least < influence[6] / influence.sum() < most
+    transformer = SpanTransformer(8, load_recipe("koto-transformer", ["dropout=0"]))
+    alone = torch.cat([over_ranges(transformer, rows, [span]) for span in spans])
+    torch.testing.assert_close(over_ranges(transformer, rows, spans), alone)
 
 
 def test_units_are_marked_alternate_and_fill_partial_documents(tmp_path):

@@ -1,8 +1,6 @@
 """The segmenter that is run again for each span, and the split and label that are read from it."""
 
 from collections.abc import Sequence
-from itertools import cycle, islice
-from typing import Any
 
 import numpy as np
 import torch
@@ -25,10 +23,6 @@ Cut = tuple[int, int, int]
 # Few EDUs end a split. From even odds, the first steps would saturate every layer to say so.
 _SPLIT_LOG_ODDS = -2.5
 
-# With `local_attention`: the offset at which each head looks, and what it loses for each EDU
-# further off. They range from one neighbour to the whole span.
-_HEAD_FOCUSES = [(1, 4), (-1, 4), (1, 1), (-1, 1), (2, 0.3), (-2, 0.3), (0, 0.05), (0, 0)]
-
 
 class SpanTransformer(nn.Module):
     """Section 3.2's second transformer. Positions count from the span's first EDU."""
@@ -44,32 +38,15 @@ class SpanTransformer(nn.Module):
             for _ in range(recipe.segmenter_layers)
         )
         self.norm = nn.LayerNorm(width)
-        focuses = _HEAD_FOCUSES if recipe.local_attention else [(0, 0)]
-        self._focuses = list(islice(cycle(focuses), heads))
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         steps, columns = (torch.arange(size, device=mask.device) for size in inputs.shape[1:])
         angles = steps[:, None] / 10_000 ** (columns // 2 * 2 / self.width)
         states = inputs + torch.where(columns % 2 == 0, angles.sin(), angles.cos())
-        offsets, slopes = inputs.new_tensor(self._focuses, dtype=torch.float32).T[..., None, None]
-        bias = -slopes * (steps - steps[:, None] - offsets).abs()
-        bias = bias.masked_fill(~mask[:, None, None], -torch.inf).flatten(0, 1)
         for layer in self.layers:
-            states = _run_biased(layer, states, bias)
+            states = layer(states, src_key_padding_mask=~mask)
         normalised: Tensor = self.norm(states)
         return normalised
-
-
-def _run_biased(layer: Any, states: Tensor, bias: Tensor) -> Tensor:
-    """The layer's own forward would, outside training, take any bias but 0 for a mask."""
-    normalised = layer.norm1(states)
-    attended, _ = layer.self_attn(
-        normalised, normalised, normalised, attn_mask=bias, need_weights=False
-    )
-    states = states + layer.dropout1(attended)
-    hidden = layer.dropout(layer.activation(layer.linear1(layer.norm2(states))))
-    output: Tensor = states + layer.dropout2(layer.linear2(hidden))
-    return output
 
 
 class SpanSegmenter(nn.Module):

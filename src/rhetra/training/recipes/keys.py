@@ -135,7 +135,6 @@ class KotoTransformerRecipe(KotoRecipe, BertSettings):
     """Koto et al.'s section 3.2."""
 
     standardise: bool = False
-    local_attention: bool = False
     projection_width: int = 0
     segmenter_layers: int = 2
     segmenter_heads: int = 8
