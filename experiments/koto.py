@@ -37,11 +37,15 @@ def main() -> None:
     arguments.add_argument("gum", type=Path)
     arguments.add_argument("vectors", type=Path, help="word vectors in GloVe's format")
     arguments.add_argument("runs", type=Path, help="a folder for the runs and their models")
+    arguments.add_argument(
+        "--bfloat16", action="store_true", help="for the transformer, if the processor has it"
+    )
     options = arguments.parse_args()
     warnings.simplefilter("ignore", rhetra.RhetraWarning)
     gum, vectors, runs = options.gum, options.vectors, Runs(options.runs)
     if options.kind == "transformer":
-        print_scores(gum, runs.model("transformer", "koto-transformer-cpu", gum))
+        model = runs.model("transformer", "koto-transformer-cpu", gum, bfloat16=options.bfloat16)
+        print_scores(gum, model)
         return
     syntax = syntax_model(runs, gum, vectors)
     if options.kind == "syntax":
