@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
+import rhetra
 from rhetra import Document, Link, Tree
 from rhetra.formats.assembly import Attached, Unit, join_units, nest_satellites
 from rhetra.tree import Row, inner_rows
@@ -53,6 +54,11 @@ def make(edus, rows=None, id="made", **layers):
 def linked(sentences, pairs, id="made"):
     text, spans, _ = join_units([Unit(sentence) for sentence in sentences])
     return Document(id=id, text=text, sentences=spans, links=tuple(Link(*pair) for pair in pairs))
+
+
+def reparse(folder, documents):
+    parser = rhetra.load(folder)
+    return [parser(d.text, id=d.id, edus=d.edus, sentences=d.sentences) for d in documents]
 
 
 def shape(document):

@@ -3,6 +3,7 @@
 import pytest
 import tiny
 import torch
+from support import reparse
 
 import rhetra
 from rhetra import training
@@ -27,16 +28,7 @@ def train_in_two_goes(recipe, settings, data, folder):
         training.train(recipe, **call, device="cuda", progress=stop_in_second_epoch)
     training.train(recipe, **call, device="cuda")
     training.export(folder / "run", folder / "model")
-    return rhetra.load(folder / "model")
-
-
-@pytest.fixture(scope="module")
-def data(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("data")
-    for seed, (split, count) in enumerate([("train", 20), ("dev", 6)]):
-        documents = tiny.treebank(count, seed) + tiny.link_corpus(count, seed)
-        rhetra.write(documents, folder / f"{split}.jsonl")
-    return folder
+    return folder / "model"
 
 
 @pytest.mark.parametrize(
@@ -50,25 +42,23 @@ def data(tmp_path_factory):
         ("student", {"attention_heads": 1, "feed_forward_units": 32}, ["teacher"]),
     ],
 )
-def test_a_shared_encoder_learns(
-    recipe, changes, teachers, tiny_inputs, tiny_model, data, tmp_path
-):
+def test_a_shared_encoder_learns(recipe, changes, teachers, tiny_inputs, tiny_model, tmp_path):
     models = {"encoder": tiny_inputs.encoder} | dict.fromkeys(teachers, tiny_model.folder)
-    parser = train_in_two_goes(recipe, SHAPE | changes | models, data, tmp_path)
-    assert rhetra.evaluate_model(parser, tiny.treebank(10, 2)).full.f1 > 80
+    model = train_in_two_goes(recipe, SHAPE | changes | models, tiny_inputs.data, tmp_path)
+    assert rhetra.evaluate_model(rhetra.load(model), tiny.treebank(10, 2)).full.f1 > 80
 
 
-def test_the_transformer_learns_with_a_cpus_savings(data, tmp_path):
+def test_the_transformer_learns_with_a_cpus_savings(tiny_inputs, tmp_path):
     tiny.save_bert(tmp_path / "bert")
     settings = {"encoder": tmp_path / "bert", "window": 48, "feed_forward_width": 16}
     settings |= {"frozen_layers": 1, "bfloat16": True, "pooling": "mean", "batch": 1}
-    parser = train_in_two_goes("koto-transformer", settings, data, tmp_path)
+    model = train_in_two_goes("koto-transformer", settings, tiny_inputs.data, tmp_path)
     gold = tiny.treebank(10, 2)
-    parsed = [parser(d.text, id=d.id, edus=d.edus, sentences=d.sentences) for d in gold]
-    assert rhetra.evaluate(gold, parsed).full.f1 > 50
+    assert rhetra.evaluate(gold, reparse(model, gold)).full.f1 > 50
 
 
-def test_int8_is_refused_with_its_remedy(tiny_inputs, data, tmp_path):
+def test_int8_is_refused_with_its_remedy(tiny_inputs, tmp_path):
+    data = tiny_inputs.data
     settings = SHAPE | {"encoder": tiny_inputs.encoder, "frozen_layers": 1, "int8": True}
     with pytest.raises(rhetra.InputError, match="on cuda, give --set int8=false"):
         training.train("large", train=data, dev=data, output=tmp_path, settings=settings)

@@ -9,7 +9,7 @@ import pytest
 import tiny
 import torch
 from fastapi.testclient import TestClient
-from support import ROOT, make
+from support import ROOT, make, reparse
 
 import rhetra
 from rhetra.cli import app
@@ -71,11 +71,6 @@ def models(inputs):
     for needless in ("lent", "bert"):  # a model folder stands alone
         shutil.rmtree(inputs / needless)
     return found
-
-
-def reparse(folder, documents):
-    parser = rhetra.load(folder)
-    return [parser(d.text, id=d.id, edus=d.edus, sentences=d.sentences) for d in documents]
 
 
 @pytest.mark.parametrize("name", ["lstm", "transformer"])
