@@ -136,13 +136,15 @@ def save_encoder(folder):
     RobertaModel(config).save_pretrained(folder)
 
 
-def save_bert(folder, family="bert"):
+def save_bert(folder, family="bert", extra_marks=()):
     """Two layers, and whole words or Chinese characters as tokens."""
     texts = [d.text for d in treebank(20, 0) + link_corpus(5, 0) + chinese_treebank(20, 0)]
     marks = ["[PAD]", "[UNK]", "[CLS]", "[SEP]"]
     normalizer, splitter = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
     words = splitter.pre_tokenize_str(normalizer.normalize_str(" ".join(texts) + ","))
-    vocabulary = {w: i for i, w in enumerate([*marks, *sorted({word for word, _ in words})])}
+    vocabulary = {
+        w: i for i, w in enumerate([*marks, *extra_marks, *sorted({word for word, _ in words})])
+    }
     tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))
     tokenizer.normalizer, tokenizer.pre_tokenizer = normalizer, splitter
     names = dict(zip(("pad_token", "unk_token", "cls_token", "sep_token"), marks, strict=True))

@@ -101,6 +101,11 @@ def set_dropout(part: nn.Module, probability: float) -> None:
             module.p = probability
 
 
+def keep_attention_whole(layer: Any) -> None:
+    """Turn off the dropout on attention weights, which far outnumber a long window's states."""
+    getattr(layer.attention, "self", layer.attention).dropout.p = 0.0
+
+
 def replace_modules(
     part: nn.Module, kind: type[_Module], make: Callable[[_Module], nn.Module]
 ) -> None:

@@ -76,7 +76,7 @@ class BilinearLinker(PaperModel):
 
     def task(self, stage: Stage) -> Task:
         groups = [
-            ParameterGroup(self.encoder, stage.encoder_rate),
+            *self.encoder.parameter_groups(stage),
             ParameterGroup(self.scorer, stage.head_rate),
         ]
         return Task(self, groups)

@@ -103,7 +103,7 @@ class KotoParser(PaperModel):
             ParameterGroup(nn.ModuleList(p for p in parts if p is not pretrained), stage.head_rate)
         ]
         if pretrained is not None:
-            groups.append(ParameterGroup(pretrained, stage.encoder_rate))
+            groups += pretrained.parameter_groups(stage)
         return Task(KotoObjective(self, stage), groups)
 
 

@@ -17,7 +17,15 @@ else:
     import tomli as tomllib
 
 _BUILT_IN = Path(__file__).parent
-_SHARES = ("dropout", "warm_up", "oracle_alpha", "oracle_from", "without_paragraphs", "pruned_by")
+_SHARES = (
+    "dropout",
+    "masking",
+    "warm_up",
+    "oracle_alpha",
+    "oracle_from",
+    "without_paragraphs",
+    "pruned_by",
+)
 _LEAST = {
     "seed": 0,
     "patience": 0,

@@ -101,6 +101,10 @@ class BertSettings:
     layers: int = 24
     frozen_layers: int = 0
     encoder_dropout: float = 0.1
+    drop_attention: bool = True
+    masking: float = 0.0
+    shift_windows: bool = False
+    rates_by_layer: bool = False
     pooling: Literal["cls", "mean"] = "cls"
     bfloat16: bool = False
 
