@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, Protocol
 
 from torch import Tensor, nn
 
+from rhetra.training.recipes.keys import Stage
+
 
 class Objective(Protocol):
     """A loss, with the examples that it applies to and its dev scores."""
@@ -25,6 +27,14 @@ class ParameterGroup(NamedTuple):
 
     module: nn.Module
     rate: float
+
+
+def layer_groups(layers: Sequence[nn.Module], stage: Stage) -> list[ParameterGroup]:
+    """From the top layer down, each at `layer_decay` times the rate of the one above it."""
+    return [
+        ParameterGroup(layer, stage.encoder_rate * stage.layer_decay**depth)
+        for depth, layer in enumerate(reversed(layers))
+    ]
 
 
 class Task(NamedTuple):

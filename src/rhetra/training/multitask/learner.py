@@ -12,7 +12,13 @@ from rhetra.inference.arrays import Ints
 from rhetra.inference.encoder_input import text_to_windows
 from rhetra.inference.network import Model, Settings
 from rhetra.text.layout import find_blocks
-from rhetra.training.core.objectives import Objective, ParameterGroup, Task, TrainingData
+from rhetra.training.core.objectives import (
+    Objective,
+    ParameterGroup,
+    Task,
+    TrainingData,
+    layer_groups,
+)
 from rhetra.training.data.layers import labels_of
 from rhetra.training.multitask.encoder import Encoder
 from rhetra.training.multitask.link_objective import LinkObjective
@@ -68,10 +74,7 @@ class MultitaskLearner:
             rate *= self.recipe.adaptation_rate
         groups = [ParameterGroup(part, rate) for part in parts if part is not network.encoder]
         if network.encoder in parts:
-            groups += [
-                ParameterGroup(layer, stage.encoder_rate * stage.layer_decay**depth)
-                for depth, layer in enumerate(reversed(network.encoder.tuned))
-            ]
+            groups += layer_groups(list(network.encoder.tuned), stage)
         return Task(self._objective(stage, parts), groups)
 
     def weights(self, stage: Stage) -> dict[str, Tensor]:

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from rhetra.errors import InputError
 from rhetra.training.core import pretrained
 from rhetra.training.core.cache import EncoderCache
-from rhetra.training.core.objectives import ParameterGroup
+from rhetra.training.core.objectives import ParameterGroup, layer_groups
 from rhetra.training.papers.model import Inventory
 from rhetra.training.papers.sequences import Range, means, ranges_of
 from rhetra.training.recipes.keys import BertSettings, Stage
@@ -78,12 +78,7 @@ class MarkedEncoder(nn.Module):
     def parameter_groups(self, stage: Stage) -> list[ParameterGroup]:
         if not self._settings.rates_by_layer:
             return [ParameterGroup(self, stage.encoder_rate)]
-        return [
-            ParameterGroup(part, stage.encoder_rate * stage.layer_decay**depth)
-            for depth, part in enumerate(
-                reversed([self.bert.embeddings, *self._frozen, *self._tuned])
-            )
-        ]
+        return layer_groups([self.bert.embeddings, *self._frozen, *self._tuned], stage)
 
     def forward(self, units: Sequence[str]) -> Tensor:
         """[units, width]: the vector of each unit's [CLS], or the mean of its tokens'."""
